@@ -1,0 +1,54 @@
+// A workload: its parameters, its layout and PE programs, and the host driver that runs and checks
+// it. A kernel registers itself by name.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+
+#include "base/geometry.hpp"
+#include "kernels/metrics.hpp"
+#include "models/config.hpp"
+
+namespace wafersim {
+
+class Keys;
+class Runtime;
+class Wafer;
+
+class Kernel {
+ public:
+  Kernel() = default;
+  Kernel(const Kernel&) = delete;
+  Kernel& operator=(const Kernel&) = delete;
+  virtual ~Kernel() = default;
+
+  // Declares the parameters, by their names under `kernel.`.
+  virtual void declare(Keys& keys) = 0;
+  // Checks the parameters against each other and the machine, reads any input files, and returns
+  // the size of the program rectangle. Throws InputError.
+  virtual Size prepare(const Config& config) = 0;
+  // Sets the routes and loads a program into every PE.
+  virtual void layout(Wafer& wafer) = 0;
+  // The host's side, run in a SystemC thread. Throws Fault if the result is wrong.
+  virtual void drive(Runtime& runtime, Metrics& metrics) = 0;
+};
+
+struct KernelType {
+  std::string summary;
+  std::function<std::unique_ptr<Kernel>()> make;
+};
+
+// Every registered kernel, by name.
+std::map<std::string, KernelType>& kernel_types();
+
+// Define one of these at namespace scope to make `K` available as `kernel.name`.
+template <class K>
+struct RegisterKernel {
+  RegisterKernel(const char* name, const char* summary) noexcept {
+    kernel_types()[name] = {.summary = summary, .make = [] { return std::make_unique<K>(); }};
+  }
+};
+
+}  // namespace wafersim
