@@ -1,0 +1,148 @@
+// Scenario keys. Each is declared once and bound to the field that holds its value; checking,
+// `describe` and the resolved scenario all come from that declaration.
+//
+//   keys.add("width", width_, "PEs from west to east").range(1, 16384);
+//   keys.choice("direction", direction_, {{"h2d", kH2d}, {"d2h", kD2h}}, "which way to copy");
+//   keys.add("nonblock", optional_bool_, "whether calls return at once").otherwise("true for h2d");
+#pragma once
+
+#include <algorithm>
+#include <deque>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "base/setting.hpp"
+#include "base/value.hpp"
+
+namespace wafersim {
+
+class Key {
+ public:
+  // The field behind a key.
+  struct Binding {
+    // Any value of the field's type.
+    Value like;
+    bool optional = false;
+    std::vector<std::string> choices;
+    std::function<Value()> get;
+    std::function<void(const Value&)> set;
+  };
+
+  Key(std::string name, std::string meaning, Binding binding);
+
+  // Inclusive bounds on the value, or on each item of a pair or list.
+  Key& range(Value least, Value most);
+  // Inclusive bounds on the number of items in a list.
+  Key& length(std::size_t least, std::size_t most);
+  // Says in words what applies while an optional field is unset.
+  Key& otherwise(std::string text);
+
+  // Checks `setting` and stores it in the field. Throws InputError.
+  void assign(const Setting& setting);
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const std::string& meaning() const { return meaning_; }
+  [[nodiscard]] Value value() const { return binding_.get(); }
+  // The value, or the words given to otherwise() while it is unset.
+  [[nodiscard]] std::string value_text() const;
+  // What would work, as in "a whole number from 1 to 16".
+  [[nodiscard]] std::string accepts() const;
+  // Where the value was last assigned; empty while it is the default.
+  [[nodiscard]] const std::optional<Origin>& origin() const { return origin_; }
+
+ private:
+  [[nodiscard]] Value read(const Setting& setting) const;
+  [[nodiscard]] bool within_bounds(const Value& value) const;
+
+  std::string name_;
+  std::string meaning_;
+  Binding binding_;
+  std::optional<std::pair<Value, Value>> range_;
+  std::optional<std::pair<std::size_t, std::size_t>> length_;
+  std::string otherwise_ = "unset";
+  std::optional<Origin> origin_;
+};
+
+class Keys {
+  template <class Field>
+  struct Unwrap {
+    using Type = Field;
+  };
+  template <class Inner>
+  struct Unwrap<std::optional<Inner>> {
+    using Type = Inner;
+  };
+  template <class Field>
+  using TypeOf = typename Unwrap<Field>::Type;
+
+ public:
+  // Every name declared here gets `prefix` in front.
+  explicit Keys(std::string prefix = "") : prefix_(std::move(prefix)) {}
+
+  // `field` has one of the types of Value, or is an optional of one, and must outlive the key. Its
+  // present value is the default. A dot in `name` nests.
+  template <class Field>
+  Key& add(std::string_view name, Field& field, std::string meaning) {
+    using Type = TypeOf<Field>;
+    return insert(name, std::move(meaning),
+                  bind(
+                      field, Type{}, [](const Type& typed) { return Value{typed}; },
+                      [](const Value& value) { return std::get<Type>(value); }));
+  }
+
+  // A key that takes one of several lower-case names. Users may write them in any case.
+  template <class Field>
+  Key& choice(std::string_view name, Field& field,
+              const std::vector<std::pair<std::string, TypeOf<Field>>>& options,
+              std::string meaning) {
+    using Option = std::pair<std::string, TypeOf<Field>>;
+    Key::Binding binding = bind(
+        field, std::string{},
+        [options](TypeOf<Field> typed) {
+          return Value{std::ranges::find(options, typed, &Option::second)->first};
+        },
+        [options](const Value& value) {
+          return std::ranges::find(options, std::get<std::string>(value), &Option::first)->second;
+        });
+    for (const Option& option : options) {
+      binding.choices.push_back(option.first);
+    }
+    return insert(name, std::move(meaning), std::move(binding));
+  }
+
+  // By full name, prefix included. Null if there is no such key.
+  [[nodiscard]] Key* find(std::string_view name);
+  [[nodiscard]] const Key* find(std::string_view name) const;
+  // In the order of declaration.
+  [[nodiscard]] const std::deque<Key>& all() const { return keys_; }
+
+ private:
+  template <class Field, class ToValue, class FromValue>
+  static Key::Binding bind(Field& field, Value like, ToValue to_value, FromValue from_value) {
+    return {.like = std::move(like),
+            .optional = !std::is_same_v<Field, TypeOf<Field>>,
+            .choices = {},
+            .get =
+                [&field, to_value] {
+                  const std::optional<TypeOf<Field>> held = field;
+                  return held ? to_value(*held) : Value{};
+                },
+            .set =
+                [&field, from_value](const Value& value) {
+                  field = std::holds_alternative<std::monostate>(value) ? Field{}
+                                                                        : Field{from_value(value)};
+                }};
+  }
+
+  Key& insert(std::string_view name, std::string meaning, Key::Binding binding);
+
+  std::string prefix_;
+  std::deque<Key> keys_;
+};
+
+}  // namespace wafersim

@@ -1,0 +1,1 @@
+# Benchmarks are made with wafersim_program() and use benchmark::benchmark.

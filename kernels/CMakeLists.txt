@@ -1,0 +1,1 @@
+wafersim_layer(kernels WHOLE SOURCES kernel.cpp USES wafersim_host)
