@@ -11,6 +11,7 @@ option(WAFERSIM_LTO "Optimize across files in Release builds" ON)
 
 include(cmake/compiler.cmake)
 include(cmake/dependencies.cmake)
+include(cmake/embed.cmake)
 include(cmake/targets.cmake)
 
 # From the bottom up: a layer can use only those that come before it.
@@ -18,6 +19,7 @@ add_subdirectory(base)
 add_subdirectory(models)
 add_subdirectory(host)
 add_subdirectory(kernels)
+add_subdirectory(study)
 
 if(WAFERSIM_TESTS)
   enable_testing()

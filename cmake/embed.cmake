@@ -1,0 +1,15 @@
+# wafersim_embed(TARGET OUTPUT file...)
+#
+# Lets TARGET include OUTPUT, which holds one initializer, {"stem", "text"}, for each text file.
+function(wafersim_embed target output)
+  set(entries "")
+  foreach(path IN LISTS ARGN)
+    cmake_path(GET path STEM stem)
+    file(READ ${path} text)
+    string(APPEND entries "{\"${stem}\", R\"embedded(${text})embedded\"},\n")
+  endforeach()
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/embedded)
+  file(CONFIGURE OUTPUT ${folder}/${output} CONTENT "@entries@" @ONLY)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+  target_include_directories(${target} PRIVATE ${folder})
+endfunction()

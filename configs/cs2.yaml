@@ -1,0 +1,69 @@
+# A CS-2: one WSE-2 behind a network. Every other preset lies on this one.
+#
+# The comment beside a value is its source, which `wafersim describe cs2` shows. "SDK" is
+# https://sdk.cerebras.net, release 1.4.0. Names of the form owner/name are GitHub repositories.
+fabric:
+  clock: 850 MHz  # SDK, Bandwidth Test
+  max_dims: [757, 996]  # SDK tutorials, on compiling for a real system
+  colors: 24  # SDK, Task IDs
+  hop_latency: 1  # SDK, Computing with Cerebras
+  ramp_latency: 2  # spcl/spatial-collectives, generate_pre_order_2d.py
+  credit_delay: 1  # assumed
+  buffer_depth: 4  # assumed
+  link_width: 1  # SDK, Computing with Cerebras
+  filters: 6  # SDK release notes
+  color_swap: true  # SDK, Advanced Features
+  multiple_rx: true  # SDK, Builtins
+  switch_rx_and_tx: false  # Cerebras/csl-examples, spmv-hypersparse
+  colors_without_switch: []  # SDK, Builtins
+pe:
+  memory: 48 KiB  # SDK, Computing with Cerebras
+  input_queues: [6, 6, 4, 4, 2, 2, 2, 2]  # SDK, DSDs
+  output_queues: [2, 2, 6, 6, 2, 2]  # SDK, DSDs
+  task_queue: 4  # assumed
+  data_tasks: color  # SDK, Task IDs
+  first_local_task: 0  # SDK, Task IDs
+  free_microthreads: false  # SDK, DSDs
+  fabric_inputs: 2  # assumed; SDK, DSDs allows more than one
+  simd:
+    basic16: 4  # SDK, language appendix
+    basic32: 2  # SDK, language appendix
+    special16: 1  # SDK, language appendix
+    special32: 1  # SDK, language appendix
+    multiply32: 1  # assumed; absent from the SIMD list of the SDK's language appendix
+  costs:
+    task_switch: 4  # assumed
+    task_control: 1  # assumed
+    vector_setup: 15  # assumed, as FABRICA measured on WSE-3 (see cs3.yaml)
+    async_setup: 5  # Wang-oss-tech/csl-experiments: 201 cycles to send 196 words
+    register_load: 4  # assumed
+    register_setup: 1  # assumed
+    map_step: 1  # assumed
+    bank_conflict: 2  # assumed, as FABRICA measured on WSE-3 (see cs3.yaml)
+    integer_op: 1  # assumed, as FABRICA measured on WSE-3 (see cs3.yaml)
+    float_op: 2  # assumed, as FABRICA measured on WSE-3 (see cs3.yaml)
+    memory_access: 2  # assumed
+    branch: 3  # assumed, as FABRICA measured on WSE-3 (see cs3.yaml)
+    loop: 9  # assumed, as FABRICA measured on WSE-3 (see cs3.yaml)
+    divide: 40  # assumed
+    sqrt: 100  # assumed
+    transcendental: 120  # assumed
+    random: 120  # assumed
+    timestamp: 5  # assumed
+    route_write: 4  # assumed
+    command: 220  # assumed
+    copy_end: 30  # assumed
+memcpy:
+  channels: 1  # SDK, Bandwidth Test
+  max_channels: 16  # SDK, Tensor Streaming
+  west_buf: 0  # SDK, Bandwidth Test
+  east_buf: 0  # SDK, Bandwidth Test
+  buffer_size: 46 KiB  # SDK, Bandwidth Test
+  channel_rate: 7 Gbit/s  # SDK, Bandwidth Test
+  stall_tolerance: 10 us  # assumed
+  restart_latency: 100 us  # assumed
+  input_queues: 1  # SDK, Tensor Streaming
+host:
+  link_rate: 100 Gbit/s  # assumed: one of the system's 100 Gbit/s Ethernet links
+  tcp_overhead: 200 us  # SDK, Bandwidth Test
+  call_overhead: 0 us  # assumed

@@ -1,0 +1,8 @@
+wafersim_layer(
+  study
+  SOURCES layers.cpp machine_keys.cpp presets.cpp scenario.cpp yaml_reader.cpp
+  USES wafersim_kernels nlohmann_json::nlohmann_json yaml-cpp)
+target_compile_definitions(wafersim_study PUBLIC WAFERSIM_VERSION="${PROJECT_VERSION}")
+
+file(GLOB presets CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/configs/*.yaml)
+wafersim_embed(wafersim_study presets.inc ${presets})
