@@ -1,7 +1,8 @@
 # A CS-2: one WSE-2 behind a network. Every other preset lies on this one.
 #
-# The comment beside a value is its source, which `wafersim describe cs2` shows. "SDK" is
-# https://sdk.cerebras.net, release 1.4.0. Names of the form owner/name are GitHub repositories.
+# Beside each value is its source. "SDK" is https://sdk.cerebras.net, release 1.4.0. Names of the
+# form owner/name are GitHub repositories. "FABRICA" is studies/wse3-characterization in
+# luozoupi/FABRICA-CUDA2CSL-Optmization-Benchmark-and-Agentic-Framework.
 fabric:
   clock: 850 MHz  # SDK, Bandwidth Test
   max_dims: [757, 996]  # SDK tutorials, on compiling for a real system
@@ -34,17 +35,17 @@ pe:
   costs:
     task_switch: 4  # assumed
     task_control: 1  # assumed
-    vector_setup: 15  # assumed, as FABRICA measured on WSE-3 (see cs3.yaml)
+    vector_setup: 15  # assumed, as FABRICA measured on WSE-3
     async_setup: 5  # Wang-oss-tech/csl-experiments: 201 cycles to send 196 words
     register_load: 4  # assumed
     register_setup: 1  # assumed
     map_step: 1  # assumed
-    bank_conflict: 2  # assumed, as FABRICA measured on WSE-3 (see cs3.yaml)
-    integer_op: 1  # assumed, as FABRICA measured on WSE-3 (see cs3.yaml)
-    float_op: 2  # assumed, as FABRICA measured on WSE-3 (see cs3.yaml)
+    bank_conflict: 2  # assumed, as FABRICA measured on WSE-3
+    integer_op: 1  # assumed, as FABRICA measured on WSE-3
+    float_op: 2  # assumed, as FABRICA measured on WSE-3
     memory_access: 2  # assumed
-    branch: 3  # assumed, as FABRICA measured on WSE-3 (see cs3.yaml)
-    loop: 9  # assumed, as FABRICA measured on WSE-3 (see cs3.yaml)
+    branch: 3  # assumed, as FABRICA measured on WSE-3
+    loop: 9  # assumed, as FABRICA measured on WSE-3
     divide: 40  # assumed
     sqrt: 100  # assumed
     transcendental: 120  # assumed

@@ -1,8 +1,6 @@
 # A CS-3: one WSE-3 behind a network. It is clocked at 850 MHz, as the SDK's scripts assume.
 #
-# "FABRICA" is studies/wse3-characterization in the GitHub repository
-# luozoupi/FABRICA-CUDA2CSL-Optmization-Benchmark-and-Agentic-Framework. "HLRS" is
-# docs/adr/ADR-008-host-wafer-transfer-and-timing.md in hlrs-fcg/cerebras-spmv.
+# "HLRS" is docs/adr/ADR-008-host-wafer-transfer-and-timing.md in hlrs-fcg/cerebras-spmv.
 machine: cs2
 fabric:
   max_dims: [762, 1176]  # SDK tutorials, on compiling for a real system

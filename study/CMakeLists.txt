@@ -1,6 +1,7 @@
 wafersim_layer(
   study
-  SOURCES layers.cpp machine_keys.cpp presets.cpp scenario.cpp yaml_reader.cpp
+  SOURCES describe.cpp layers.cpp machine_keys.cpp output.cpp presets.cpp result_json.cpp
+          result_summary.cpp scenario.cpp yaml_reader.cpp
   USES wafersim_kernels nlohmann_json::nlohmann_json yaml-cpp)
 target_compile_definitions(wafersim_study PUBLIC WAFERSIM_VERSION="${PROJECT_VERSION}")
 

@@ -21,8 +21,6 @@ constexpr auto kBuiltIn = std::to_array<BuiltIn>({
 #include "presets.inc"
 });
 
-// The one preset that gives every key a value, and so the base of those that name none.
-constexpr std::string_view kRootPreset = "cs2";
 constexpr int kMostBases = 16;
 
 // The preset without its bases.

@@ -2,11 +2,15 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/setting.hpp"
 
 namespace wafersim {
+
+// The one preset that gives every key a value, and so the base of those that name none.
+inline constexpr std::string_view kRootPreset = "cs2";
 
 std::vector<std::string> preset_names();
 

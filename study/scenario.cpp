@@ -93,9 +93,10 @@ void Scenario::apply(std::span<const Setting> layers) {
     add_kernel_names(known, *written_for);
   }
   // Without a kernel, its parameters would all be reported as unknown, hiding the cause.
-  const Setting* section = find_setting({&layer, 1}, "kernel");
-  if (!kernel_ && section != nullptr && section->kind == Setting::Kind::kMap) {
-    throw no_kernel(section->origin);
+  for (const Setting& entry : layer.children) {
+    if (!kernel_ && (entry.name == "kernel" || entry.name.starts_with("kernel."))) {
+      throw no_kernel(entry.origin);
+    }
   }
 
   for (const auto& [name, setting] : flatten(layer, known)) {

@@ -1,0 +1,92 @@
+#include "study/output.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <fstream>
+#include <random>
+#include <sstream>
+#include <string>
+#include <system_error>
+#include <utility>
+
+namespace wafersim {
+namespace {
+
+std::error_code error_unless(bool succeeded) {
+  return succeeded ? std::error_code{} : std::error_code{errno, std::generic_category()};
+}
+
+void check_written(const std::string& place, std::error_code error) {
+  if (error) {
+    throw OutputError(fmt::format("cannot write to {}: {}", place, error.message()));
+  }
+}
+
+std::error_code write_all(int descriptor, std::string_view text) {
+  while (!text.empty()) {
+    const ssize_t written = ::write(descriptor, text.data(), text.size());
+    if (written >= 0) {
+      text.remove_prefix(static_cast<std::size_t>(written));
+    } else if (errno != EINTR) {
+      return error_unless(false);
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+OutputFile::OutputFile(std::filesystem::path path, Recognizer is_ours)
+    : path_(std::move(path)), is_ours_(is_ours) {
+  const std::filesystem::path folder = path_.has_parent_path() ? path_.parent_path() : ".";
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  check_written(folder.string(), error ? error : error_unless(::access(folder.c_str(), W_OK) == 0));
+  refuse_foreign_file();
+}
+
+void OutputFile::refuse_foreign_file() const {
+  std::error_code missing;
+  const auto status = std::filesystem::symlink_status(path_, missing);
+  if (!std::filesystem::exists(status)) {
+    return;
+  }
+  if (std::filesystem::is_regular_file(status)) {
+    std::ostringstream contents;
+    contents << std::ifstream(path_, std::ios::binary).rdbuf();
+    if (is_ours_(contents.view())) {
+      return;
+    }
+  }
+  throw OutputError(
+      fmt::format("{} exists and wafersim did not write it; move it, or choose another folder",
+                  path_.string()));
+}
+
+void OutputFile::write(std::string_view contents) const {
+  const std::string draft = fmt::format("{}.{:08x}.part", path_.string(), std::random_device{}());
+  refuse_foreign_file();
+  const int descriptor = ::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  check_written(path_.string(), error_unless(descriptor >= 0));
+
+  std::error_code error = write_all(descriptor, contents);
+  // Some file systems report a full disk only when the data is synced.
+  error = error ? error : error_unless(::fsync(descriptor) == 0);
+  ::close(descriptor);
+  if (!error) {
+    std::filesystem::rename(draft, path_, error);
+  }
+  if (error) {
+    ::unlink(draft.c_str());
+  }
+  check_written(path_.string(), error);
+}
+
+void print_output(std::string_view text) {
+  check_written("standard output", write_all(STDOUT_FILENO, text));
+}
+
+}  // namespace wafersim

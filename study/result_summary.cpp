@@ -1,0 +1,86 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <variant>
+
+#include "base/quantity.hpp"
+#include "study/result.hpp"
+
+namespace wafersim {
+namespace {
+
+using Rows = std::vector<std::pair<std::string, std::string>>;
+
+std::string table(const Rows& rows) {
+  std::size_t width = 0;
+  for (const auto& [label, text] : rows) {
+    width = std::max(width, label.size());
+  }
+  std::string lines;
+  for (const auto& [label, text] : rows) {
+    lines += fmt::format("  {:<{}}  {}\n", label, width, text);
+  }
+  return lines;
+}
+
+std::string metric_text(const Metric& metric) {
+  return std::visit(
+      []<class Type>(const Type& value) {
+        if constexpr (std::is_same_v<Type, double>) {
+          return fmt::format("{:.7g}", value);
+        } else if constexpr (std::is_arithmetic_v<Type>) {
+          return fmt::to_string(value);
+        } else {
+          return fmt::format("[{}]", fmt::join(value, ", "));
+        }
+      },
+      metric.value);
+}
+
+std::string host_text(const std::vector<CommandRecord>& commands) {
+  std::map<CommandKind, std::pair<std::int64_t, Bytes>> totals;
+  for (const CommandRecord& command : commands) {
+    auto& [count, bytes] = totals[command.kind];
+    ++count;
+    bytes += command.bytes;
+  }
+  std::vector<std::string> parts;
+  for (const auto& [kind, total] : totals) {
+    parts.push_back(fmt::format("{} {}", total.first, name_of(kind)));
+    if (kind != CommandKind::kLaunch) {
+      parts.back() += fmt::format(" ({})", format_quantity(total.second));
+    }
+  }
+  return parts.empty() ? "none" : fmt::to_string(fmt::join(parts, ", "));
+}
+
+}  // namespace
+
+std::string result_summary(const Scenario& scenario, const RunResult& result) {
+  const auto& [dims, offsets, core] = result.placement;
+  Rows run{
+      {"PEs", fmt::format("{} x {}, at [{}, {}] in a fabric of {} x {}", core.width, core.height,
+                          offsets.x, offsets.y, dims.width, dims.height)},
+      {"whole run", fmt::format("{} cycles, {:.3f} us", result.cycles.count(),
+                                microseconds(result.cycles, scenario.config().fabric.clock))},
+      {"wavelet hops", fmt::to_string(result.wavelet_hops)},
+      {"host commands", host_text(result.host)},
+  };
+  if (!result.bottleneck.empty()) {
+    run.emplace_back("bottleneck", result.bottleneck);
+  }
+  Rows metrics;
+  for (const Metric& metric : result.metrics) {
+    metrics.emplace_back(metric.name, metric_text(metric));
+  }
+
+  std::string text = fmt::format("{} on {}: {}\n", scenario.kernel_name(), scenario.machine(),
+                                 name_of(result.status));
+  if (!metrics.empty()) {
+    text += '\n' + table(metrics);
+  }
+  return text + '\n' + table(run);
+}
+
+}  // namespace wafersim
