@@ -20,6 +20,7 @@ add_subdirectory(models)
 add_subdirectory(host)
 add_subdirectory(kernels)
 add_subdirectory(study)
+add_subdirectory(cli)
 
 if(WAFERSIM_TESTS)
   enable_testing()

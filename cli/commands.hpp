@@ -1,0 +1,25 @@
+// The commands, apart from the parsing of their arguments. Each throws InputError or OutputError.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace wafersim {
+
+enum class ExitStatus : std::uint8_t { kOk, kFailed, kBadInput, kDeadlock, kLimit };
+
+struct RunOptions {
+  std::string scenario;
+  std::vector<std::string> overrides;
+  bool json = false;
+  // Empty to write no files.
+  std::string out;
+};
+
+ExitStatus run_command(const RunOptions& options);
+
+// An empty `topic` asks for the overview.
+ExitStatus describe_command(const std::string& topic);
+
+}  // namespace wafersim

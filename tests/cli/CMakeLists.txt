@@ -1,0 +1,2 @@
+wafersim_test(cli SOURCES cli_test.cpp USES fmt::fmt nlohmann_json::nlohmann_json)
+add_dependencies(cli_test wafersim)
