@@ -1,0 +1,61 @@
+# What the scripts share: the list of packages, their installation, and the build.
+# shellcheck shell=bash
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+# Debian's names.
+build_packages=(g++ cmake ninja-build pkgconf libsystemc-dev libboost-graph-dev libcli11-dev
+  libfmt-dev libyaml-cpp-dev nlohmann-json3-dev zlib1g-dev)
+test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev)
+lint_packages=(clang-format-19 clang-tidy-19)
+
+needed=("${build_packages[@]}")
+
+is_debian() { grep -qsx 'ID=debian' /etc/os-release; }
+
+# Ends the script after naming what the user must install.
+ask_for() {
+  echo "wafersim needs these packages, given by their Debian names; install them and try again:"
+  echo "  $*"
+  exit 1
+} >&2
+
+install_missing() {
+  is_debian || return 0
+  local package missing=() as_root=()
+  for package in "${needed[@]}"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || ask_for "${missing[@]}"
+    as_root=(sudo)
+  fi
+  echo "Installing ${missing[*]}"
+  # One unreachable package source fails the update, though the others may be enough.
+  "${as_root[@]}" apt-get update -qq || true
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" || ask_for "${missing[@]}"
+} >&2 </dev/null
+
+# configure FOLDER [CMAKE_ARGUMENT...]
+configure() {
+  local folder=$1 generator=()
+  shift
+  [[ -e $folder/CMakeCache.txt ]] || generator=(-G Ninja)
+  cmake -S "$root" -B "$folder" "${generator[@]}" --log-level=WARNING "$@" && return
+  is_debian || ask_for "${needed[@]}"
+  exit 1
+} >&2
+
+# One compiler for each core, or for each GiB of free memory if that is fewer.
+job_count() {
+  local cores gibibytes
+  cores=$(nproc)
+  gibibytes=$(awk '/^MemAvailable/ { print int($2 / 2^20) }' /proc/meminfo)
+  echo "${CMAKE_BUILD_PARALLEL_LEVEL:-$((gibibytes < 1 ? 1 : gibibytes < cores ? gibibytes : cores))}"
+}
+
+# build [CMAKE_BUILD_ARGUMENT...]
+build() { cmake --build "$root/build" --parallel "$(job_count)" "$@"; } >&2 </dev/null
