@@ -123,20 +123,20 @@ class Keys {
 
  private:
   template <class Field, class ToValue, class FromValue>
-  static Key::Binding bind(Field& field, Value like, ToValue to_value, FromValue from_value) {
-    return {.like = std::move(like),
+  static Key::Binding bind(Field& field, const Value& like, const ToValue& to_value,
+                           const FromValue& from_value) {
+    const auto get = [&field, to_value] {
+      const std::optional<TypeOf<Field>>& held = field;
+      return held ? to_value(*held) : Value{};
+    };
+    const auto set = [&field, from_value](const Value& value) {
+      field = std::holds_alternative<std::monostate>(value) ? Field{} : Field{from_value(value)};
+    };
+    return {.like = like,
             .optional = !std::is_same_v<Field, TypeOf<Field>>,
             .choices = {},
-            .get =
-                [&field, to_value] {
-                  const std::optional<TypeOf<Field>> held = field;
-                  return held ? to_value(*held) : Value{};
-                },
-            .set =
-                [&field, from_value](const Value& value) {
-                  field = std::holds_alternative<std::monostate>(value) ? Field{}
-                                                                        : Field{from_value(value)};
-                }};
+            .get = get,
+            .set = set};
   }
 
   Key& insert(std::string_view name, std::string meaning, Key::Binding binding);

@@ -48,7 +48,7 @@ std::string one_of(const std::vector<std::string>& names) {
 std::string did_you_mean(std::string_view typed, const std::vector<std::string>& candidates) {
   constexpr std::size_t kLongestName = 100;
   const std::string name = lower_case(typed.substr(0, kLongestName));
-  std::size_t least = std::max<std::size_t>(2, last_part(name).size() / 3);
+  std::size_t least = name.size() < 3 ? 1 : std::max<std::size_t>(2, last_part(name).size() / 3);
   std::vector<std::string> closest;
   for (const std::string& candidate : candidates) {
     const std::size_t distance = std::min(edit_distance(name, candidate),

@@ -51,10 +51,13 @@ configure() {
 
 # One compiler for each core, or for each GiB of free memory if that is fewer.
 job_count() {
-  local cores gibibytes
-  cores=$(nproc)
-  gibibytes=$(awk '/^MemAvailable/ { print int($2 / 2^20) }' /proc/meminfo)
-  echo "${CMAKE_BUILD_PARALLEL_LEVEL:-$((gibibytes < 1 ? 1 : gibibytes < cores ? gibibytes : cores))}"
+  local jobs free
+  jobs=$(nproc)
+  if free=$(grep -s MemAvailable /proc/meminfo); then
+    free=$((${free//[^0-9]/} >> 20))
+    ((free >= jobs)) || jobs=$((free > 1 ? free : 1))
+  fi
+  echo "${CMAKE_BUILD_PARALLEL_LEVEL:-$jobs}"
 }
 
 # build [CMAKE_BUILD_ARGUMENT...]

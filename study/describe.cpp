@@ -79,9 +79,9 @@ std::string describe_machine(const std::string& name) {
 }
 
 // Empty if the kernel has no parameter under `section`. Adds the parameters' names to `topics`.
-std::string describe_kernel(const std::string& name, const std::string& section,
+std::string describe_kernel(const std::string& kernel_name, const std::string& section,
                             std::vector<std::string>& topics) {
-  const KernelType& type = kernel_types().at(name);
+  const KernelType& type = kernel_types().at(kernel_name);
   const auto kernel = type.make();
   Keys keys("kernel.");
   kernel->declare(keys);
@@ -91,7 +91,7 @@ std::string describe_kernel(const std::string& name, const std::string& section,
   const std::string entries = entries_under(keys, section);
   return entries.empty() && !section.empty()
              ? ""
-             : fmt::format("{}: {}\n\n{}", name, type.summary, entries);
+             : fmt::format("{}: {}\n\n{}", kernel_name, type.summary, entries);
 }
 
 std::string values_by_preset(const std::string& key_name) {

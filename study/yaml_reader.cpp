@@ -194,14 +194,22 @@ class TreeBuilder : public YAML::EventHandler {
   int document_start_ = -1;
 };
 
-// The parser takes some tabs for indentation of its own choosing, which moves keys silently.
-void refuse_tab_indentation(const std::shared_ptr<const Source>& source) {
+// The parser misreads these characters, or refuses them without saying why, and editors hide them.
+void refuse_invisible_characters(const std::shared_ptr<const Source>& source) {
   std::istringstream lines(source->text);
   Origin origin{.source = source, .line = 1};
   for (std::string line; std::getline(lines, line); ++origin.line) {
-    const std::size_t start = line.find_first_not_of(" \t\r");
-    if (start != std::string::npos && line[start] != '#' && line.find('\t') < start) {
+    // Zero bytes are the other halves of UTF-16 characters.
+    std::erase(line, '\0');
+    if (trim(line).find('\r') != std::string::npos) {
+      throw InputError(origin.locate("lines end in a bare CR; save the file with LF or CRLF"));
+    }
+    const std::string code = line.substr(0, line.find('#'));
+    if (!trim(code).empty() && code.find('\t') < code.find_first_not_of(" \t")) {
       throw InputError(origin.locate("this line is indented with a tab; YAML needs spaces"));
+    }
+    if (code.substr(0, code.find_first_of("\"'")).find("\u00a0") != std::string::npos) {
+      throw InputError(origin.locate("this line has a no-break space; type an ordinary space"));
     }
   }
 }
@@ -210,7 +218,7 @@ void refuse_tab_indentation(const std::shared_ptr<const Source>& source) {
 
 Setting read_yaml(Source source) {
   const auto shared = std::make_shared<const Source>(std::move(source));
-  refuse_tab_indentation(shared);
+  refuse_invisible_characters(shared);
   TreeBuilder builder(shared);
   std::istringstream text(shared->text);
   try {

@@ -45,6 +45,8 @@ TEST(YamlReader, NamesTheCauseAndTheLine) {
   EXPECT_THAT(yaml_refusal("a:\n\tb: 1"), StartsWith("a.yaml:2: this line is indented with a tab"));
   EXPECT_THAT(yaml_refusal("a: 1\n---\nb: 2"), StartsWith("a.yaml:3: a second YAML document"));
   EXPECT_THAT(yaml_refusal("a: 1\nb: *nothing"), StartsWith("a.yaml:2: invalid YAML"));
+  EXPECT_THAT(yaml_refusal("# note\ra: 1\r"), StartsWith("a.yaml:1: lines end in a bare CR"));
+  EXPECT_THAT(yaml_refusal("a:\u00a01"), StartsWith("a.yaml:1: this line has a no-break space"));
   EXPECT_THAT(yaml_refusal(", a"), StartsWith("a.yaml:1: invalid YAML"));
   EXPECT_THAT(yaml_refusal("a: &a [*a]"), StartsWith("a.yaml:1: this alias is inside"));
 }
