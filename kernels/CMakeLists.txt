@@ -1,1 +1,2 @@
-wafersim_layer(kernels WHOLE SOURCES kernel.cpp USES wafersim_host)
+add_subdirectory(spmv/matrix)
+wafersim_layer(kernels WHOLE SOURCES kernel.cpp USES wafersim_host wafersim_matrix)

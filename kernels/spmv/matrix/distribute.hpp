@@ -1,0 +1,42 @@
+// Lays a matrix out on a grid of PEs, or explains why it does not fit. This is where a driver
+// starts:
+//
+//   const Distribution placed = distribute(matrix, grid, options);
+//   x = placed.ordering.reorder_x(x);
+//   each PE gets placed.partition.block(pe), and x at placed.partition.blocking().x_of(pe)
+//   each PE returns y at placed.partition.blocking().y_of(pe)
+//   y = placed.ordering.restore_y(y);
+#pragma once
+
+#include "base/geometry.hpp"
+#include "base/units.hpp"
+#include "kernels/spmv/matrix/load.hpp"
+#include "kernels/spmv/matrix/ordering.hpp"
+#include "kernels/spmv/matrix/partition.hpp"
+#include "kernels/spmv/matrix/sparse_matrix.hpp"
+
+namespace wafersim::spmv {
+
+// The smallest grid on which the algorithm's routes exist.
+inline constexpr Size kMinGrid{.width = 2, .height = 4};
+
+struct DistributeOptions {
+  // A PE's arrays must stay below this.
+  Bytes budget;
+  // The largest grid that an error may propose.
+  Size max_grid;
+  bool balance = false;
+};
+
+struct Distribution {
+  Ordering ordering;
+  // These two describe the reordered matrix.
+  Load load;
+  Partition partition;
+};
+
+// Throws an InputError for kernel.width or kernel.height if the grid is below kMinGrid, and for
+// kernel.width if the matrix does not fit. That one proposes a grid on which this call succeeds.
+Distribution distribute(const SparseMatrix& matrix, Size grid, const DistributeOptions& options);
+
+}  // namespace wafersim::spmv

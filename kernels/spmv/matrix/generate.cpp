@@ -1,0 +1,198 @@
+#include "kernels/spmv/matrix/generate.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "base/errors.hpp"
+#include "base/random.hpp"
+#include "kernels/spmv/matrix/radix_sort.hpp"
+
+namespace wafersim::spmv {
+namespace {
+
+enum class Stream : std::uint8_t { kPlaces, kValues, kVector };
+
+Random random_stream(std::uint64_t seed, Stream stream) {
+  return Random(mix(mix(seed) + static_cast<std::uint64_t>(stream)));
+}
+
+float nonzero_value(Random& random) { return 1 - random.uniform(); }
+
+Entry one_at(std::uint64_t row, std::uint64_t col) {
+  return {.row = static_cast<Index>(row), .col = static_cast<Index>(col), .value = 1};
+}
+
+// `count` different numbers below `bound`, ascending. Each round draws again for the collisions of
+// the last, so it ends quickly while `count` is at most half of `bound`.
+std::vector<std::uint64_t> draw_distinct(std::uint64_t count, std::uint64_t bound, Random& random) {
+  std::vector<std::uint64_t> chosen;
+  std::vector<std::uint64_t> scratch;
+  while (chosen.size() < count) {
+    std::vector<std::uint64_t> drawn(count - chosen.size());
+    std::ranges::generate(drawn, [&] { return random.below(bound); });
+    radix_sort(drawn, scratch, bound - 1, [](std::uint64_t number) { return number; });
+    scratch.resize(count);
+    std::ranges::merge(chosen, drawn, scratch.begin());
+    scratch.erase(std::ranges::unique(scratch).begin(), scratch.end());
+    chosen.swap(scratch);
+  }
+  return chosen;
+}
+
+// Calls `visit` with `count` different random numbers below `bound`, ascending.
+template <class Visit>
+void sample(std::uint64_t count, std::uint64_t bound, Random& random, Visit visit) {
+  if (count <= bound / 2) {
+    std::ranges::for_each(draw_distinct(count, bound, random), visit);
+    return;
+  }
+  const std::vector<std::uint64_t> left_out = draw_distinct(bound - count, bound, random);
+  auto next_gap = left_out.begin();
+  for (std::uint64_t number = 0; number < bound; ++number) {
+    if (next_gap != left_out.end() && *next_gap == number) {
+      ++next_gap;
+    } else {
+      visit(number);
+    }
+  }
+}
+
+void add_uniform(Index rows, std::uint64_t nnz, Random& random, std::vector<Entry>& entries) {
+  sample(nnz, std::uint64_t{rows} * rows, random,
+         [&](std::uint64_t cell) { entries.push_back(one_at(cell / rows, cell % rows)); });
+}
+
+void add_banded(Index rows, std::uint64_t nnz, Random& random, std::vector<Entry>& entries) {
+  for (Index offset = 0; entries.size() < nnz; ++offset) {
+    // The cells of the diagonal above come first, then those of its mirror image.
+    const std::uint64_t length = rows - offset;
+    const std::uint64_t cells = offset == 0 ? length : 2 * length;
+    sample(std::min(cells, nnz - entries.size()), cells, random, [&](std::uint64_t cell) {
+      entries.push_back(cell < length ? one_at(cell, cell + offset)
+                                      : one_at(cell - length + offset, cell - length));
+    });
+  }
+}
+
+// A rectangle of cells, and how many entries are to go into it.
+struct Region {
+  Index row = 0;
+  Index col = 0;
+  Index height = 0;
+  Index width = 0;
+  std::uint64_t nnz = 0;
+
+  [[nodiscard]] bool full() const { return nnz == std::uint64_t{height} * width; }
+
+  // Quadrants are numbered row by row.
+  [[nodiscard]] Region quadrant(unsigned number) const {
+    const Index south = number / 2;
+    const Index east = number % 2;
+    return {.row = row + (south * ((height + 1) / 2)),
+            .col = col + (east * ((width + 1) / 2)),
+            .height = (height + 1 - south) / 2,
+            .width = (width + 1 - east) / 2};
+  }
+};
+
+unsigned draw_quadrant(Random& random) {
+  constexpr std::array<std::uint64_t, 3> kCumulativePercent{57, 76, 95};
+  const std::uint64_t percent = random.below(100);
+  unsigned quadrant = 0;
+  for (const std::uint64_t threshold : kCumulativePercent) {
+    quadrant += static_cast<unsigned>(percent >= threshold);
+  }
+  return quadrant;
+}
+
+Entry place_lone_entry(Region region, Random& random) {
+  while (region.height > 1 || region.width > 1) {
+    const Region quadrant = region.quadrant(draw_quadrant(random));
+    if (!quadrant.full()) {
+      region = quadrant;
+    }
+  }
+  return one_at(region.row, region.col);
+}
+
+// Shares out the count from the top down. Drawing whole entries and rejecting duplicates would
+// all but never reach the last cells of a nearly dense matrix.
+void add_rmat(Index rows, std::uint64_t nnz, Random& random, std::vector<Entry>& entries) {
+  std::vector<Region> pending{{.height = rows, .width = rows, .nnz = nnz}};
+  while (!pending.empty()) {
+    const Region region = pending.back();
+    pending.pop_back();
+    if (region.nnz == 1) {
+      entries.push_back(place_lone_entry(region, random));
+      continue;
+    }
+    std::array quadrants{region.quadrant(0), region.quadrant(1), region.quadrant(2),
+                         region.quadrant(3)};
+    for (std::uint64_t placed = 0; placed < region.nnz;) {
+      Region& quadrant = quadrants.at(draw_quadrant(random));
+      if (!quadrant.full()) {
+        ++quadrant.nnz;
+        ++placed;
+      }
+    }
+    for (const Region& quadrant : quadrants) {
+      if (quadrant.nnz > 0) {
+        pending.push_back(quadrant);
+      }
+    }
+  }
+}
+
+void check_size(std::int64_t rows, std::int64_t nnz) {
+  if (rows < 1 || rows > kMaxDimension) {
+    throw InputError("kernel.generate.rows",
+                     fmt::format("is {}, but must be from 1 to {}", rows, kMaxDimension));
+  }
+  const std::int64_t most = std::min(rows * rows, std::int64_t{kMaxEntries});
+  if (nnz < 0 || nnz > most) {
+    throw InputError(
+        "kernel.generate.nnz",
+        fmt::format("is {}, but a {} x {} matrix can have 0 to {} entries", nnz, rows, rows, most));
+  }
+}
+
+}  // namespace
+
+SparseMatrix generate_matrix(MatrixKind kind, std::int64_t rows, std::int64_t nnz,
+                             std::uint64_t seed) {
+  check_size(rows, nnz);
+  const auto side = static_cast<Index>(rows);
+  const auto count = static_cast<std::uint64_t>(nnz);
+  Random random = random_stream(seed, Stream::kPlaces);
+  std::vector<Entry> entries;
+  entries.reserve(count);
+  switch (kind) {
+    case MatrixKind::kUniform:
+      add_uniform(side, count, random, entries);
+      break;
+    case MatrixKind::kRmat:
+      add_rmat(side, count, random, entries);
+      break;
+    case MatrixKind::kBanded:
+      add_banded(side, count, random, entries);
+      break;
+  }
+  return {side, side, std::move(entries)};
+}
+
+void randomize_values(SparseMatrix& matrix, std::uint64_t seed) {
+  Random random = random_stream(seed, Stream::kValues);
+  matrix.replace_values([&] { return nonzero_value(random); });
+}
+
+std::vector<float> random_vector(std::size_t length, std::uint64_t seed) {
+  Random random = random_stream(seed, Stream::kVector);
+  std::vector<float> vector(length);
+  std::ranges::generate(vector, [&] { return nonzero_value(random); });
+  return vector;
+}
+
+}  // namespace wafersim::spmv

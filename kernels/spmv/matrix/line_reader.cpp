@@ -1,0 +1,88 @@
+#include "kernels/spmv/matrix/line_reader.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <system_error>
+#include <utility>
+
+#include "base/errors.hpp"
+
+namespace wafersim::spmv {
+namespace {
+
+[[noreturn]] void fail_to_read(const std::string& path) {
+  const std::string reason = std::generic_category().message(errno);
+  throw InputError(fmt::format("{}: cannot be read: {}", path, reason));
+}
+
+}  // namespace
+
+LineReader::LineReader(const std::filesystem::path& path, TextLimits limits)
+    : path_(path.string()),
+      limits_(limits),
+      buffer_(limits.line_bytes),
+      file_(gzopen(path_.c_str(), "rb")) {
+  if (!file_) {
+    fail_to_read(path_);
+  }
+  std::error_code has_no_size;
+  const std::uint64_t size = std::filesystem::file_size(path, has_no_size);
+  bytes_on_disk_ = has_no_size ? 0 : size;
+  check_text_size(bytes_on_disk_);
+}
+
+std::optional<std::string_view> LineReader::next() {
+  ++line_;
+  do {
+    if (const std::size_t end = unread_.find('\n'); end != std::string_view::npos) {
+      const std::string_view line = unread_.substr(0, end);
+      unread_.remove_prefix(end + 1);
+      return line;
+    }
+  } while (refill());
+  if (unread_.empty()) {
+    --line_;
+    return std::nullopt;
+  }
+  return std::exchange(unread_, {});
+}
+
+void LineReader::fail(std::string_view cause) const {
+  throw InputError(fmt::format("{}:{}: {}", path_, std::max<std::uint64_t>(line_, 1), cause));
+}
+
+bool LineReader::refill() {
+  const std::size_t kept = unread_.size();
+  if (kept == buffer_.size()) {
+    fail(fmt::format("the line is longer than the limit of {} bytes; lines end with LF or CRLF",
+                     limits_.line_bytes));
+  }
+  if (kept > 0) {
+    std::memmove(buffer_.data(), unread_.data(), kept);
+  }
+  const std::size_t added = gzfread(&buffer_[kept], 1, buffer_.size() - kept, file_.get());
+  int status = Z_OK;
+  gzerror(file_.get(), &status);
+  if (status == Z_ERRNO) {
+    fail_to_read(path_);
+  }
+  if (status != Z_OK) {
+    fail(fmt::format("the gzip data is {}; fetch or compress the file again",
+                     status == Z_BUF_ERROR ? "cut short" : "corrupt"));
+  }
+  bytes_read_ += added;
+  check_text_size(bytes_read_);
+  unread_ = {buffer_.data(), kept + added};
+  return added > 0;
+}
+
+void LineReader::check_text_size(std::uint64_t bytes) const {
+  if (bytes > limits_.text_bytes) {
+    fail(fmt::format("the file holds more than the limit of {} bytes of text", limits_.text_bytes));
+  }
+}
+
+}  // namespace wafersim::spmv

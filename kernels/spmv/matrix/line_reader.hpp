@@ -1,0 +1,55 @@
+// Reads a plain or gzipped text file line by line through one fixed buffer, and words errors as
+// "path:line: cause".
+#pragma once
+
+#include <zlib.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace wafersim::spmv {
+
+struct TextLimits {
+  std::size_t line_bytes = std::size_t{1} << 18U;      // with the line's end
+  std::uint64_t text_bytes = std::uint64_t{1} << 33U;  // after unzipping
+};
+
+class LineReader {
+ public:
+  explicit LineReader(const std::filesystem::path& path, TextLimits limits = {});
+
+  // The next line without its LF, valid until the next call; nothing at the end of the file.
+  std::optional<std::string_view> next();
+
+  // Zero for a pipe.
+  [[nodiscard]] std::uint64_t bytes_on_disk() const { return bytes_on_disk_; }
+
+  // Throws an InputError about the line that was returned last.
+  [[noreturn]] void fail(std::string_view cause) const;
+
+ private:
+  struct Close {
+    void operator()(gzFile file) const { gzclose(file); }
+  };
+
+  // Appends text to the unread part of the buffer. False at the end of the file.
+  bool refill();
+  void check_text_size(std::uint64_t bytes) const;
+
+  std::string path_;
+  TextLimits limits_;
+  std::vector<char> buffer_;
+  std::unique_ptr<gzFile_s, Close> file_;
+  std::string_view unread_;
+  std::uint64_t bytes_on_disk_ = 0;
+  std::uint64_t bytes_read_ = 0;
+  std::uint64_t line_ = 0;
+};
+
+}  // namespace wafersim::spmv

@@ -1,0 +1,258 @@
+#include "kernels/spmv/matrix/matrix_market.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/errors.hpp"
+#include "kernels/spmv/matrix/line_reader.hpp"
+#include "kernels/spmv/matrix/words.hpp"
+
+namespace wafersim::spmv {
+namespace {
+
+enum class Format : std::uint8_t { kCoordinate, kArray };
+enum class Field : std::uint8_t { kReal, kInteger, kPattern, kComplex };
+enum class Symmetry : std::uint8_t { kGeneral, kSymmetric, kSkew };
+
+std::string lower_case(std::string_view word) {
+  std::string lower(word);
+  for (char& c : lower) {
+    c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  }
+  return lower;
+}
+
+class Parser {
+ public:
+  explicit Parser(const std::filesystem::path& path) : lines_(path) {}
+
+  SparseMatrix parse() && {
+    read_banner();
+    read_size();
+    // The header is not trusted with memory: this reserves in proportion to the file.
+    constexpr std::uint64_t kShortLineBytes = 8;
+    entries_.reserve(std::min(listed_, lines_.bytes_on_disk() / kShortLineBytes) *
+                     (symmetry_ == Symmetry::kGeneral ? 1 : 2));
+    if (format_ == Format::kCoordinate) {
+      read_coordinates();
+    } else {
+      read_array();
+    }
+    if (next_content()) {
+      lines_.fail(fmt::format(
+          "the file goes on after the {} entries that its size line declares; correct that line",
+          listed_));
+    }
+    return {rows_, cols_, std::move(entries_)};
+  }
+
+ private:
+  template <class Choice>
+  Choice choose(Words& banner, std::string_view what,
+                std::initializer_list<std::pair<std::string_view, Choice>> choices) const {
+    const std::string_view written = banner.word();
+    std::vector<std::string_view> names;
+    for (const auto& [name, choice] : choices) {
+      if (name == lower_case(written)) {
+        return choice;
+      }
+      names.push_back(name);
+    }
+    lines_.fail(fmt::format("the banner's {} is {}, but must be one of: {}", what,
+                            written.empty() ? "missing" : excerpt(written),
+                            fmt::join(names, ", ")));
+  }
+
+  void read_banner() {
+    constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+    std::string_view line = lines_.next().value_or("");
+    if (line.starts_with(kByteOrderMark)) {
+      line.remove_prefix(kByteOrderMark.size());
+    }
+    Words banner(line, lines_);
+    if (lower_case(banner.word()) != "%%matrixmarket" || lower_case(banner.word()) != "matrix") {
+      lines_.fail(
+          fmt::format("the first line is {}, but must be a banner such as \"%%MatrixMarket matrix "
+                      "coordinate real general\", in ASCII or UTF-8 (not UTF-16, zip or tar)",
+                      excerpt(line)));
+    }
+    format_ = choose<Format>(banner, "format",
+                             {{"coordinate", Format::kCoordinate}, {"array", Format::kArray}});
+    field_ = choose<Field>(banner, "field",
+                           {{"real", Field::kReal},
+                            {"double", Field::kReal},
+                            {"integer", Field::kInteger},
+                            {"pattern", Field::kPattern},
+                            {"complex", Field::kComplex}});
+    if (field_ == Field::kComplex) {
+      lines_.fail("the matrix is complex, but PEs multiply real f32 values; save its real part");
+    }
+    // A real Hermitian matrix is a symmetric one.
+    symmetry_ = choose<Symmetry>(banner, "symmetry",
+                                 {{"general", Symmetry::kGeneral},
+                                  {"symmetric", Symmetry::kSymmetric},
+                                  {"skew-symmetric", Symmetry::kSkew},
+                                  {"hermitian", Symmetry::kSymmetric}});
+    expect_end(banner, "the banner has five words, and lines end with LF or CRLF, not a bare CR");
+    if (field_ == Field::kPattern && (format_ == Format::kArray || symmetry_ == Symmetry::kSkew)) {
+      lines_.fail("a pattern has no values, so it must be coordinate, and general or symmetric");
+    }
+  }
+
+  void read_size() {
+    const std::string_view form = format_ == Format::kCoordinate
+                                      ? "a coordinate file's size line is \"rows columns entries\""
+                                      : "an array file's size line is \"rows columns\"";
+    std::optional<Words> size = next_content();
+    if (!size) {
+      lines_.fail(fmt::format("the file ends before its size line; {}", form));
+    }
+    rows_ = static_cast<Index>(size->count("number of rows", 1, kMaxDimension));
+    cols_ = static_cast<Index>(size->count("number of columns", 1, kMaxDimension));
+    if (symmetry_ != Symmetry::kGeneral && rows_ != cols_) {
+      lines_.fail(fmt::format("a {} x {} matrix is not square, so its symmetry must be \"general\"",
+                              rows_, cols_));
+    }
+    listed_ = format_ == Format::kCoordinate ? size->count("number of entries", 0, kMaxEntries)
+                                             : array_cells();
+    expect_end(*size, form);
+    if (listed_ > kMaxEntries) {
+      lines_.fail(fmt::format(
+          "the array has {} values, but the limit is {}; save its nonzeros in coordinate format",
+          listed_, kMaxEntries));
+    }
+  }
+
+  // The row at which an array file starts to list column `col`.
+  [[nodiscard]] Index first_listed_row(Index col) const {
+    if (symmetry_ == Symmetry::kGeneral) {
+      return 0;
+    }
+    return symmetry_ == Symmetry::kSkew ? col + 1 : col;
+  }
+
+  [[nodiscard]] std::uint64_t array_cells() const {
+    const std::uint64_t first_column = rows_ - first_listed_row(0);
+    return symmetry_ == Symmetry::kGeneral ? first_column * cols_
+                                           : first_column * (first_column + 1) / 2;
+  }
+
+  void read_coordinates() {
+    const std::string_view form = field_ == Field::kPattern
+                                      ? "an entry of a pattern is \"row column\""
+                                      : "an entry is \"row column value\"";
+    while (read_ < listed_) {
+      Words words = next_entry();
+      const auto row = static_cast<Index>(words.count("row", 1, rows_) - 1);
+      const auto col = static_cast<Index>(words.count("column", 1, cols_) - 1);
+      const float value = field_ == Field::kPattern ? 1 : read_value(words);
+      expect_end(words, form);
+      add({.row = row, .col = col, .value = value});
+    }
+  }
+
+  void read_array() {
+    for (Index col = 0; col < cols_; ++col) {
+      for (Index row = first_listed_row(col); row < rows_; ++row) {
+        Words words = next_entry();
+        const float value = read_value(words);
+        expect_end(words, "an array file has one value on each line");
+        if (value != 0) {
+          add({.row = row, .col = col, .value = value});
+        }
+      }
+    }
+  }
+
+  float read_value(Words& words) const {
+    const float value = words.value();
+    if (field_ == Field::kInteger && value != std::trunc(value)) {
+      lines_.fail(
+          fmt::format("the value {} is not an integer; change the banner's field to real", value));
+    }
+    return value;
+  }
+
+  void add(Entry entry) {
+    entries_.push_back(entry);
+    if (symmetry_ == Symmetry::kGeneral) {
+      return;
+    }
+    // Mirroring a file that lists both triangles would silently double it.
+    if (entry.col > entry.row) {
+      lines_.fail(fmt::format(
+          "entry ({}, {}) is above the diagonal; list the lower triangle alone, or change the "
+          "banner's symmetry to general",
+          entry.row + 1, entry.col + 1));
+    }
+    const bool skew = symmetry_ == Symmetry::kSkew;
+    if (entry.col != entry.row) {
+      entries_.push_back(
+          {.row = entry.col, .col = entry.row, .value = skew ? -entry.value : entry.value});
+    } else if (skew && entry.value != 0) {
+      lines_.fail("a skew-symmetric matrix has a zero diagonal; remove this entry");
+    }
+  }
+
+  // The next line that is neither blank nor a comment.
+  std::optional<Words> next_content() {
+    while (const std::optional<std::string_view> line = lines_.next()) {
+      const Words words(*line, lines_);
+      if (!words.empty() && !words.rest().starts_with('%')) {
+        return words;
+      }
+    }
+    return std::nullopt;
+  }
+
+  Words next_entry() {
+    const std::optional<Words> words = next_content();
+    if (!words) {
+      lines_.fail(
+          fmt::format("the file ends after {} of the {} entries that its size line declares; fetch "
+                      "the whole file, or correct that line",
+                      read_, listed_));
+    }
+    ++read_;
+    return *words;
+  }
+
+  void expect_end(const Words& words, std::string_view form) const {
+    if (!words.empty()) {
+      lines_.fail(fmt::format("the line goes on with {}, but {}", excerpt(words.rest()), form));
+    }
+  }
+
+  LineReader lines_;
+  Format format_ = Format::kCoordinate;
+  Field field_ = Field::kReal;
+  Symmetry symmetry_ = Symmetry::kGeneral;
+  Index rows_ = 0;
+  Index cols_ = 0;
+  std::uint64_t listed_ = 0;
+  std::uint64_t read_ = 0;
+  std::vector<Entry> entries_;
+};
+
+}  // namespace
+
+SparseMatrix read_matrix_market(const std::filesystem::path& path) {
+  SparseMatrix matrix = Parser(path).parse();
+  for (const Entry& entry : matrix.entries()) {
+    if (!std::isfinite(entry.value)) {
+      throw InputError(fmt::format(
+          "{}: the entries at ({}, {}) add up to a value too large for f32; scale the matrix",
+          path.string(), entry.row + 1, entry.col + 1));
+    }
+  }
+  return matrix;
+}
+
+}  // namespace wafersim::spmv
