@@ -65,6 +65,7 @@ TEST(Distribute, BlocksGiveTheProductInTheOriginalOrder) {
     for (const bool balance : {false, true}) {
       expect_right_product(generate_matrix(MatrixKind::kRmat, 301, 3000, 1), grid, balance);
       expect_right_product(generate_matrix(MatrixKind::kBanded, 301, 3000, 1), grid, balance);
+      expect_right_product(generate_matrix(MatrixKind::kRmat, 301, 90, 1), grid, balance);
       expect_right_product(dense(3, 50), grid, balance);
       expect_right_product(dense(50, 1), grid, balance);
       expect_right_product({5, 5, {}}, grid, balance);

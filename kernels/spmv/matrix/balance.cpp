@@ -4,7 +4,6 @@
 #include <compare>
 #include <cstdint>
 #include <functional>
-#include <numeric>
 #include <queue>
 #include <utility>
 #include <vector>
@@ -25,11 +24,15 @@ std::vector<Index> weights_of(const SparseMatrix& matrix, Index lines, Index Ent
   return weights;
 }
 
-// Lines of equal weight come in random order. In their own order, the rows and the columns of a
-// band would be dealt in step, and meet again on a few diagonals of the grid.
+// The non-empty lines. Those of equal weight come in random order: in their own, the rows and the
+// columns of a band would be dealt in step, and meet again on a few diagonals of the grid.
 std::vector<Index> heaviest_first(const std::vector<Index>& weights, Random& random) {
-  std::vector<Index> lines(weights.size());
-  std::iota(lines.begin(), lines.end(), Index{0});
+  std::vector<Index> lines;
+  for (Index line = 0; line < weights.size(); ++line) {
+    if (weights[line] > 0) {
+      lines.push_back(line);
+    }
+  }
   for (std::size_t left = lines.size(); left > 1; --left) {
     std::swap(lines[left - 1], lines[random.below(left)]);
   }
@@ -44,11 +47,13 @@ std::vector<Index> deal(const std::vector<Index>& weights, Index block_length, R
   struct OpenBlock {
     std::uint32_t weight = 0;
     Index next_place = 0;
+    Index end = 0;
     auto operator<=>(const OpenBlock&) const = default;
   };
   std::priority_queue<OpenBlock, std::vector<OpenBlock>, std::greater<>> open;
-  for (Index first = 0; first < weights.size(); first += block_length) {
-    open.push({.next_place = first});
+  const auto length = static_cast<Index>(weights.size());
+  for (Index first = 0; first < length; first += block_length) {
+    open.push({.next_place = first, .end = std::min(first + block_length, length)});
   }
   const std::vector<Index> lines = heaviest_first(weights, random);
   std::vector<Index> places(weights.size());
@@ -57,8 +62,18 @@ std::vector<Index> deal(const std::vector<Index>& weights, Index block_length, R
     open.pop();
     places[line] = block.next_place++;
     block.weight += weights[line];
-    if (block.next_place % block_length != 0 && block.next_place < weights.size()) {
+    if (block.next_place < block.end) {
       open.push(block);
+    }
+  }
+  // Empty lines take the places that are left, which is far quicker than dealing them.
+  std::size_t line = 0;
+  for (; !open.empty(); open.pop()) {
+    for (Index place = open.top().next_place; place < open.top().end; ++place) {
+      while (weights[line] > 0) {
+        ++line;
+      }
+      places[line++] = place;
     }
   }
   return places;
@@ -70,6 +85,12 @@ std::uint64_t deals_to_try(const SparseMatrix& matrix) {
   constexpr std::uint64_t kMostDeals = 16;
   const std::uint64_t size = matrix.nnz() + matrix.rows() + matrix.cols();
   return std::clamp<std::uint64_t>(kWork / size, 1, kMostDeals);
+}
+
+// Fewer bytes are no gain if they come with more entries than 16 bits can count.
+bool improves(const Load& load, const Load& on) {
+  return load.bytes_per_pe < on.bytes_per_pe &&
+         load.maxima.entries <= std::max(on.maxima.entries, kMaxLocalIndex);
 }
 
 }  // namespace
@@ -85,7 +106,7 @@ Arrangement balance(const SparseMatrix& matrix, Size grid) {
     std::vector<Index> new_cols = deal(col_weights, blocking.block_cols(), random);
     Ordering ordering(std::move(new_rows), std::move(new_cols));
     const Load load = measure_load(ordering.reorder(matrix), grid);
-    if (load.bytes_per_pe < best.load.bytes_per_pe) {
+    if (improves(load, best.load)) {
       best = {.ordering = std::move(ordering), .load = load};
     }
   }

@@ -28,15 +28,12 @@ bool some_order_may_fit(const SparseMatrix& matrix, Size grid, Bytes budget) {
   return fits({.entries = static_cast<std::uint32_t>(mean)}, Blocking(matrix, grid), budget);
 }
 
-Arrangement arrange(const SparseMatrix& matrix, Size grid, bool reorder) {
-  return reorder ? balance(matrix, grid)
-                 : Arrangement{.ordering = {}, .load = measure_load(matrix, grid)};
-}
-
+// Balancing is slow, and never spoils a fit, so it is tried last.
 bool would_fit(const SparseMatrix& matrix, Size grid, const DistributeOptions& options) {
+  const Blocking blocking(matrix, grid);
   return some_order_may_fit(matrix, grid, options.budget) &&
-         fits(arrange(matrix, grid, options.balance).load.maxima, Blocking(matrix, grid),
-              options.budget);
+         (fits(measure_load(matrix, grid).maxima, blocking, options.budget) ||
+          (options.balance && fits(balance(matrix, grid).load.maxima, blocking, options.budget)));
 }
 
 // Grows the shorter side of `grid`, and then both, to within an eighth of the first size that fits.
@@ -108,7 +105,8 @@ Distribution distribute(const SparseMatrix& matrix, Size grid, const DistributeO
   check_grid(grid);
   // Balancing takes time and memory for every row, so a hopeless size is refused without it.
   const bool reorder = options.balance && some_order_may_fit(matrix, grid, options.budget);
-  auto [ordering, load] = arrange(matrix, grid, reorder);
+  auto [ordering, load] = reorder ? balance(matrix, grid)
+                                  : Arrangement{.ordering = {}, .load = measure_load(matrix, grid)};
   const Blocking blocking(matrix, grid);
   if (!fits(load.maxima, blocking, options.budget)) {
     throw InputError(
