@@ -79,6 +79,8 @@ class Keys {
   };
   template <class Field>
   using TypeOf = typename Unwrap<Field>::Type;
+  template <class Field>
+  static constexpr bool kIsOptional = !std::is_same_v<Field, TypeOf<Field>>;
 
  public:
   // Every name declared here gets `prefix` in front.
@@ -126,17 +128,16 @@ class Keys {
   static Key::Binding bind(Field& field, const Value& like, const ToValue& to_value,
                            const FromValue& from_value) {
     const auto get = [&field, to_value] {
-      const std::optional<TypeOf<Field>>& held = field;
-      return held ? to_value(*held) : Value{};
+      if constexpr (kIsOptional<Field>) {
+        return field ? to_value(*field) : Value{};
+      } else {
+        return to_value(field);
+      }
     };
     const auto set = [&field, from_value](const Value& value) {
       field = std::holds_alternative<std::monostate>(value) ? Field{} : Field{from_value(value)};
     };
-    return {.like = like,
-            .optional = !std::is_same_v<Field, TypeOf<Field>>,
-            .choices = {},
-            .get = get,
-            .set = set};
+    return {.like = like, .optional = kIsOptional<Field>, .choices = {}, .get = get, .set = set};
   }
 
   Key& insert(std::string_view name, std::string meaning, Key::Binding binding);

@@ -144,10 +144,10 @@ std::string describe(const std::string& topic) {
 
   const Scenario machine(kRootPreset);
   std::string text = entries_under(machine.machine_keys(), name) + values_by_preset(name);
-  for (const std::string& kernel : kernel_names()) {
-    const std::string entries = describe_kernel(kernel, name, topics);
+  for (const std::string& kernel_name : kernel_names()) {
+    const std::string entries = describe_kernel(kernel_name, name, topics);
     text += text.empty() || entries.empty() ? entries : '\n' + entries;
-    topics.push_back(kernel);
+    topics.push_back(kernel_name);
   }
   if (!text.empty()) {
     return text;
