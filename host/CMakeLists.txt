@@ -1,2 +1,9 @@
-wafersim_layer(host SOURCES command_record.hpp USES wafersim_models)
-set_target_properties(wafersim_host PROPERTIES LINKER_LANGUAGE CXX)
+wafersim_layer(
+  host
+  SOURCES
+    command_checks.cpp
+    diagnosis.cpp
+    runtime.cpp
+    session.cpp
+    tensor.cpp
+  USES wafersim_models)

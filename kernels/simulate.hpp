@@ -1,42 +1,17 @@
 // Runs one kernel on one machine. SystemC elaborates once, so a process can do this only once.
 #pragma once
 
-#include <cstdint>
-#include <functional>
-#include <string>
-#include <vector>
-
-#include "base/units.hpp"
-#include "host/command_record.hpp"
+#include "host/run_outcome.hpp"
 #include "kernels/kernel.hpp"
 #include "models/config.hpp"
 #include "models/placement.hpp"
 
 namespace wafersim {
 
-enum class Status : std::uint8_t { kOk, kFailed, kDeadlock, kLimit };
-
-struct RunResult {
-  Status status = Status::kOk;
-  // Why the status is not ok; it may have several lines.
-  std::string message;
+struct RunResult : RunOutcome {
   Placement placement;
-  Cycles cycles;
   Metrics metrics;
-  std::int64_t wavelet_hops = 0;
-  std::vector<CommandRecord> host;
-  // The key that limited the run.
-  std::string bottleneck;
 };
-
-struct Progress {
-  Cycles now;
-  std::int64_t commands_issued = 0;
-  std::int64_t commands_completed = 0;
-};
-
-// Called many times a second while a long run is under way.
-using ProgressObserver = std::function<void(const Progress&)>;
 
 // Throws InputError if the scenario cannot run. Every other outcome is a status.
 RunResult simulate(const Config& config, Kernel& kernel, const ProgressObserver& observer = {});

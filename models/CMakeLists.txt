@@ -1,1 +1,40 @@
-wafersim_layer(models SOURCES placement.cpp USES wafersim_base wafersim::systemc)
+wafersim_layer(
+  models
+  SOURCES
+    engine/arena.cpp
+    engine/clock.cpp
+    engine/engine.cpp
+    engine/wheel.cpp
+    fabric/beat.cpp
+    fabric/color_config.cpp
+    fabric/queue.cpp
+    fabric/router.cpp
+    fabric/router_lease.cpp
+    fabric/router_routes.cpp
+    fabric/switch.cpp
+    fabric/train.cpp
+    io/channel.cpp
+    io/edge_buffer.cpp
+    io/host_link.cpp
+    io/outlets.cpp
+    io/row.cpp
+    io/row_links.cpp
+    io/timeline.cpp
+    pe/alu.cpp
+    pe/datapath.cpp
+    pe/decoder.cpp
+    pe/host_agent.cpp
+    pe/math.cpp
+    pe/memory.cpp
+    pe/operation.cpp
+    pe/pe.cpp
+    pe/pe_step.cpp
+    pe/program.cpp
+    pe/ramp.cpp
+    pe/thread.cpp
+    placement.cpp
+    wafer.cpp
+  USES wafersim_base wafersim::systemc)
+
+# For the ALU's `omp simd` loops, which need no OpenMP library.
+target_compile_options(wafersim_models PRIVATE -fopenmp-simd)

@@ -12,11 +12,12 @@ Placement place(const Config& config, Size core) {
                     Placement::kBorder};
   const Coord offsets = fabric.offsets.value_or(least);
   if (offsets.x < least.x || offsets.y < least.y) {
-    throw InputError("fabric.offsets",
-                     fmt::format("is [{}, {}], but the border, {} memcpy columns and {} west buffer "
-                                 "columns need at least [{}, {}]",
-                                 offsets.x, offsets.y, Placement::kWestMemcpyColumns,
-                                 config.memcpy.west_buf, least.x, least.y));
+    throw InputError(
+        "fabric.offsets",
+        fmt::format("is [{}, {}], but the border, {} memcpy columns and {} west buffer "
+                    "columns need at least [{}, {}]",
+                    offsets.x, offsets.y, Placement::kWestMemcpyColumns, config.memcpy.west_buf,
+                    least.x, least.y));
   }
 
   const Size needed{offsets.x + core.width + Placement::kEastMemcpyColumns +
@@ -25,9 +26,9 @@ Placement place(const Config& config, Size core) {
   const auto fits = [](Size inner, Size outer) {
     return inner.width <= outer.width && inner.height <= outer.height;
   };
-  const auto beyond_wafer = fmt::format(
-      "the wafer has [{}, {}] (raise fabric.max_dims to explore more)", fabric.max_dims.width,
-      fabric.max_dims.height);
+  const auto beyond_wafer =
+      fmt::format("the wafer has [{}, {}] (raise fabric.max_dims to explore more)",
+                  fabric.max_dims.width, fabric.max_dims.height);
   const Size dims = fabric.dims.value_or(needed);
   if (!fits(needed, dims)) {
     throw InputError("fabric.dims",
@@ -42,10 +43,10 @@ Placement place(const Config& config, Size core) {
                        fmt::format("is [{}, {}], but {}", dims.width, dims.height, beyond_wafer));
     }
     const bool too_wide = dims.width > fabric.max_dims.width;
-    throw InputError(too_wide ? "kernel.width" : "kernel.height",
-                     fmt::format("is {}, which with its margins needs a fabric of [{}, {}], but {}",
-                                 too_wide ? core.width : core.height, dims.width, dims.height,
-                                 beyond_wafer));
+    throw InputError(
+        too_wide ? "kernel.width" : "kernel.height",
+        fmt::format("is {}, which with its margins needs a fabric of [{}, {}], but {}",
+                    too_wide ? core.width : core.height, dims.width, dims.height, beyond_wafer));
   }
   return {.dims = dims, .offsets = offsets, .core = core};
 }

@@ -1,0 +1,26 @@
+#include "kernels/simulate.hpp"
+
+#include "base/errors.hpp"
+#include "host/session.hpp"
+#include "models/wafer.hpp"
+
+namespace wafersim {
+
+RunResult simulate(const Config& config, Kernel& kernel, const ProgressObserver& observer) {
+  RunResult result;
+  result.placement = place(config, kernel.prepare(config));
+  // Both are left to the end of the process.
+  static auto* const wafer = new Wafer("wse", config, result.placement);
+  static auto* const session =
+      new Session("host", *wafer, [&](Runtime& runtime) { kernel.drive(runtime, result.metrics); });
+  try {
+    kernel.layout(*wafer);
+    static_cast<RunOutcome&>(result) = session->run(observer);
+  } catch (const Fault& fault) {
+    result.status = Status::kFailed;
+    result.message = fault.what();
+  }
+  return result;
+}
+
+}  // namespace wafersim

@@ -1,0 +1,42 @@
+// Memory for the model's millions of small parts, which all live until the process exits. Parts
+// made together lie together, and large stretches sit on huge pages.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <memory_resource>
+#include <span>
+#include <utility>
+
+namespace wafersim {
+
+// Plain heap memory, with a request for huge pages on large blocks.
+std::pmr::memory_resource& large_block_resource();
+
+class Arena final : public std::pmr::monotonic_buffer_resource {
+ public:
+  Arena() : monotonic_buffer_resource(kFirstBlock, &large_block_resource()) {}
+
+  template <class T, class... Args>
+  T& make(Args&&... args) {
+    return *std::construct_at(reserve<T>(1), std::forward<Args>(args)...);
+  }
+
+  template <class T>
+  std::span<T> make_array(std::size_t count) {
+    T* first = reserve<T>(count);
+    std::uninitialized_value_construct_n(first, count);
+    return {first, count};
+  }
+
+  // Room for `count` objects that the caller constructs.
+  template <class T>
+  T* reserve(std::size_t count) {
+    return static_cast<T*>(allocate(count * sizeof(T), alignof(T)));
+  }
+
+ private:
+  static constexpr std::size_t kFirstBlock = std::size_t{64} << 10;
+};
+
+}  // namespace wafersim

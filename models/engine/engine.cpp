@@ -1,0 +1,21 @@
+#include "models/engine/engine.hpp"
+
+#include <fmt/core.h>
+
+#include "base/errors.hpp"
+
+namespace wafersim {
+
+void Engine::fault(Coord at, std::string_view what) const {
+  const auto when = running ? fmt::format("cycle {}", wheel.now().count()) : "at load";
+  throw Fault(fmt::format("PE ({}, {}), {}: {}", at.x, at.y, when, what));
+}
+
+void Engine::check_routable(Coord at, Color color) const {
+  if (number(color) < kMostColors && ((input_streams | output_streams) & bit(number(color))) != 0) {
+    fault(at, fmt::format("color {} carries a host stream, so programs must not route it",
+                          number(color)));
+  }
+}
+
+}  // namespace wafersim

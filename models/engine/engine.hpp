@@ -1,0 +1,63 @@
+// What all tiles of one run share: the machine's keys, the wheel, and the run's few counters.
+#pragma once
+
+#include <algorithm>
+#include <string_view>
+#include <utility>
+
+#include "base/geometry.hpp"
+#include "models/config.hpp"
+#include "models/engine/arena.hpp"
+#include "models/engine/wheel.hpp"
+#include "models/fabric/train.hpp"
+
+namespace wafersim {
+
+// Within a cycle all PEs act first, then all routers, then the memcpy rows.
+struct ActorIds {
+  Size core;
+
+  [[nodiscard]] std::size_t tiles() const { return static_cast<std::size_t>(core.area()); }
+  [[nodiscard]] std::size_t count() const { return number(row(core.height)); }
+  [[nodiscard]] ActorId pe(Coord at) const { return static_cast<ActorId>(core.index(at)); }
+  [[nodiscard]] ActorId router(Coord at) const {
+    return static_cast<ActorId>(tiles() + core.index(at));
+  }
+  [[nodiscard]] ActorId row(int y) const {
+    return static_cast<ActorId>((2 * tiles()) + static_cast<std::size_t>(y));
+  }
+};
+
+struct Engine {
+  Engine(Config machine, Size core)
+      : config(std::move(machine)),
+        ids{core},
+        // A beat is one wavelet per period, which cannot describe a wider link.
+        fabric_leases(config.engine.trains && config.fabric.link_width == 1),
+        wheel(ids.count()) {}
+
+  // Reports something that real hardware would hide or leave undefined.
+  [[noreturn]] void fault(Coord at, std::string_view what) const;
+
+  // Streaming colors are routed by memcpy, not by programs.
+  void check_routable(Coord at, Color color) const;
+
+  void note_activity(Cycles when) { last_activity = std::max(last_activity, when); }
+
+  const Config config;
+  const ActorIds ids;
+  const bool fabric_leases;
+  // False while the program is being loaded.
+  bool running = false;
+  // The colors of streaming copies.
+  Bits input_streams = 0;
+  Bits output_streams = 0;
+  Wheel wheel;
+  Trains trains;
+  Arena arena;
+  std::int64_t wavelet_hops = 0;
+  // The last cycle in which anything moved, which is when a deadlock began.
+  Cycles last_activity;
+};
+
+}  // namespace wafersim

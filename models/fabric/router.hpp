@@ -1,0 +1,108 @@
+// One tile's router: a lane per color, five ports, and a fair choice among colors at each output.
+// router.cpp steps wavelets, router_routes.cpp configures colors and admits wavelets, and
+// router_lease.cpp lets a lane sleep while a train passes.
+#pragma once
+
+#include <sysc/kernel/sc_module.h>
+
+#include <array>
+#include <memory_resource>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "models/fabric/host_traffic.hpp"
+#include "models/fabric/lane.hpp"
+
+namespace wafersim {
+
+class Router final : public sc_core::sc_module {
+ public:
+  // The routers of a wafer lie in one array, row by row.
+  Router(const sc_core::sc_module_name& name, Engine& engine, Coord at, HostTraffic& host);
+
+  // Sets a color's route, switch and filter. While loading, each color can be set once.
+  void configure(Color color, const ColorConfig& config);
+  void leave_teardown(Color color);
+  // The colors torn down and not yet handled.
+  [[nodiscard]] Bits& teardowns() { return teardowns_; }
+
+  // The PE's side of the ramp.
+  Lane& add_output_queue(int depth, Color color);
+  // Sends this color's RAMP copies to `queue`, or holds them if it is null.
+  void connect_ramp(Color color, Queue* queue);
+
+  // Moves what can move in this cycle.
+  void step();
+  // Ends every lease, with its acts before `now` done.
+  void settle(Cycles now);
+
+  [[nodiscard]] Coord at() const { return at_; }
+  [[nodiscard]] std::span<Lane* const> lanes() const { return lanes_; }
+  [[nodiscard]] Lane* find(Color color) const;
+  // Null beyond the edge of the program rectangle. Both ramp ports lead to this router.
+  [[nodiscard]] Router* beyond(Port port);
+  // The lanes that take a wavelet arriving as `color`: two if only its partner swaps, else one or
+  // none.
+  [[nodiscard]] std::array<Lane*, 2> listeners(Color color, Port from) const;
+
+ private:
+  // The lanes that could send in this cycle, by output port.
+  struct Requests {
+    std::array<Bits, kPorts> lanes{};
+    PortSet ports;
+    Bits trains = 0;
+    Cycles next_look = kNever;
+  };
+  struct Plan {
+    LaneLease lease;
+    std::int64_t acts = 0;
+  };
+
+  [[nodiscard]] ActorId id() const { return id_; }
+  [[nodiscard]] Cycles latency(Port port) const {
+    const FabricConfig& fabric = engine_.config.fabric;
+    return is_link(port) ? fabric.hop_latency : fabric.ramp_latency;
+  }
+  // The memcpy slot that passes this router at `now`.
+  [[nodiscard]] Cycles host_slot(Cycles now) const { return now - (latency(Port::kEast) * at_.x); }
+
+  void collect(Requests& requests, Bits lanes, Cycles now);
+  void grant(Requests& requests, Cycles now, bool host_goes_first);
+  Cycles room_beyond(Lane& lane, Port port, Cycles now);
+  void send(Lane& lane, Port port, Cycles now);
+
+  Lane& add_lane(int capacity, Color color);
+  Lane& lane_for(Color color);
+  Lane* find_next(Lane& lane, Port port);
+  void refresh_inspection(Color color);
+  void announce_route_change(Lane& lane);
+  Cycles inspect_room(Color color, Port from, ActorId sender, Cycles now);
+  void inspect_entry(Color color, Port from, Wavelet wavelet, Cycles arrival);
+  void enter(Lane& lane, Port from, Wavelet wavelet, Cycles arrival);
+  void turn_switch(Lane& lane, Cycles now);
+
+  void review_leases(Requests& requests, Cycles now);
+  void start_leases(Requests& requests, Cycles now);
+  Queue* leasable_target(Lane& lane, Port port, Cycles now);
+  Plan plan(Lane& lane, PortSet ports, Cycles period, Cycles now);
+  Plan best_plan(Lane& lane, PortSet ports, Cycles now);
+  void begin_lease(unsigned index, const LaneLease& lease);
+  void end_lease(unsigned index, Cycles now);
+
+  Engine& engine_;
+  HostTraffic& host_;
+  std::pmr::vector<Lane*> lanes_;
+  // By position in lanes_.
+  Bits occupied_ = 0;
+  Bits leased_ = 0;
+  Coord at_;
+  ActorId id_;
+  std::array<RoundRobin, kPorts> arbiters_;
+  PortSet leased_ports_;
+  // By color.
+  Bits configured_ = 0;
+  Bits teardowns_ = 0;
+};
+
+}  // namespace wafersim

@@ -1,0 +1,92 @@
+// The words of one long send. Its wavelets carry only an index, so any number of them can cross a
+// router without the words being touched. A sender under a lease writes its words when someone
+// asks.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "models/fabric/wavelet.hpp"
+
+namespace wafersim {
+
+// The first `words` words of a train.
+struct TrainPrefix {
+  TrainId train = TrainId::kNone;
+  std::int64_t words = 0;
+};
+
+// A sender that has sent more words, by its lease, than it has computed.
+class TrainSource {
+ public:
+  TrainSource() = default;
+  TrainSource(const TrainSource&) = delete;
+  TrainSource& operator=(const TrainSource&) = delete;
+  virtual ~TrainSource() = default;
+
+  // Computes its train up to `words` words, or else names the input that must be computed first.
+  virtual std::optional<TrainPrefix> produce(std::int64_t words) = 0;
+};
+
+struct Train {
+  std::unique_ptr<Word[]> words;  // NOLINT(*-avoid-c-arrays): a vector would clear them first.
+  std::int64_t length = 0;
+  std::int64_t produced = 0;
+  TrainSource* source = nullptr;
+  // Its wavelets on the fabric, plus Trains::kHold for each sender or lease that may add more.
+  std::int64_t references = 0;
+};
+
+class Trains {
+ public:
+  // Below this many words a lease costs more than it saves.
+  static constexpr std::int64_t kShortest = 32;
+  static constexpr std::int64_t kHold = std::int64_t{1} << 32;
+
+  Trains() : trains_(1) {}
+
+  // A train held by its sender, or kNone if all ids are in use.
+  TrainId open(std::int64_t length);
+  Train& operator[](TrainId id) { return trains_[number(id)]; }
+
+  // Frees the train with its last reference. kNone is ignored.
+  void refer(TrainId id, std::int64_t change) {
+    if (id != TrainId::kNone && ((*this)[id].references += change) == 0) {
+      close(id);
+    }
+  }
+
+  [[nodiscard]] bool has(TrainPrefix prefix) {
+    return (*this)[prefix.train].produced >= prefix.words;
+  }
+
+  // The words of `first` and of the `count - 1` wavelets behind it.
+  const Word* words(Wavelet first, std::int64_t count) {
+    if (const TrainPrefix prefix{first.train(), first.payload() + count}; !has(prefix)) {
+      produce(prefix);
+    }
+    return &(*this)[first.train()].words[first.payload()];
+  }
+
+  Word word(Wavelet wavelet) {
+    return wavelet.train() == TrainId::kNone ? wavelet.payload() : *words(wavelet, 1);
+  }
+
+  // The word of a wavelet that leaves the fabric.
+  Word consume(Wavelet wavelet) {
+    const Word result = word(wavelet);
+    refer(wavelet.train(), -1);
+    return result;
+  }
+
+ private:
+  void close(TrainId id);
+  void produce(TrainPrefix prefix);
+
+  std::vector<Train> trains_;
+  std::vector<TrainId> unused_;
+};
+
+}  // namespace wafersim

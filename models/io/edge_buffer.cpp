@@ -1,0 +1,91 @@
+#include "models/io/edge_buffer.hpp"
+
+#include <algorithm>
+
+#include "models/fabric/wavelet.hpp"
+
+namespace wafersim {
+
+EdgeBuffer::EdgeBuffer(const sc_core::sc_module_name& name, Edge edge, const Config& config,
+                       const Placement& placement)
+    : sc_module(name), edge_(edge) {
+  const FabricConfig& fabric = config.fabric;
+  const bool west = edge == Edge::kWest;
+  const int buffer_columns = west ? config.memcpy.west_buf : config.memcpy.east_buf;
+  // A D2H word gets its place before its slot crosses the row, so the row's links count as well.
+  const int links =
+      west ? placement.west_links() : placement.core.width - 1 + placement.east_links();
+  const int ramps = west ? 0 : 2;
+  storage_ = buffer_columns * (config.memcpy.buffer_size.count() / kWordBytes);
+  capacity_ = storage_ + (std::int64_t{fabric.buffer_depth} * (links - buffer_columns + ramps));
+  latency_ = to_ticks((fabric.hop_latency * links) + (fabric.ramp_latency * ramps));
+  credit_delay_ = to_ticks(fabric.credit_delay);
+}
+
+Run EdgeBuffer::word_arrived(const Timeline& filler, std::int64_t word) const {
+  Run run = filler.from(word);
+  run.start += latency_;
+  return run;
+}
+
+Run EdgeBuffer::place_freed(const Timeline& drainer, std::int64_t word, std::int64_t places) const {
+  Run run = drainer.from(word - places);
+  run.start += word >= places ? credit_delay_ : Ticks{};
+  return run;
+}
+
+Run EdgeBuffer::channel_ready(std::int64_t ahead) const {
+  const std::int64_t word = channel_.size() + ahead;
+  return edge_ == Edge::kWest ? place_freed(row_, word, capacity_) : word_arrived(row_, word);
+}
+
+Run EdgeBuffer::row_ready() const {
+  return edge_ == Edge::kWest ? word_arrived(channel_, row_.size())
+                              : place_freed(channel_, row_.size(), capacity_ - parked_);
+}
+
+Run EdgeBuffer::parking_ready() const {
+  return parked_ < storage_ ? place_freed(channel_, row_.size(), storage_ - parked_) : Run{};
+}
+
+std::int64_t EdgeBuffer::channel_room(Run wish, std::optional<Ticks> row_free) const {
+  std::int64_t words = 0;
+  while (words < wish.words) {
+    const Run ready = channel_ready(words);
+    if (ready.words == 0) {
+      break;
+    }
+    const Ticks slack = wish.at(words) - ready.start;
+    const Ticks loss = ready.period - wish.period;
+    if (slack < Ticks{}) {
+      return words;
+    }
+    if (loss > Ticks{} && (slack / loss) + 1 < ready.words) {
+      return std::min(wish.words, words + (slack / loss) + 1);
+    }
+    words += ready.words;
+  }
+  if (words >= wish.words) {
+    return wish.words;
+  }
+
+  // The next word waits for the row's answer to the first one. If that comes in time, all later
+  // answers do.
+  const bool west = edge_ == Edge::kWest;
+  const bool row_is_level = row_.size() == channel_.size() + (west ? 0 : capacity_ - parked_);
+  if (row_free && row_is_level) {
+    const Ticks answer = std::max(wish.start + (west ? latency_ : credit_delay_), *row_free) +
+                         (west ? credit_delay_ : latency_);
+    if (answer <= wish.at(words)) {
+      return wish.words;
+    }
+  }
+  return words;
+}
+
+void EdgeBuffer::forget_before(Cycles cycle) {
+  channel_.forget_before(cycle);
+  row_.forget_before(cycle);
+}
+
+}  // namespace wafersim

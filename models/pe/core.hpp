@@ -1,0 +1,41 @@
+// The state that all parts of one PE share.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "models/engine/engine.hpp"
+#include "models/pe/memory.hpp"
+#include "models/pe/task_picker.hpp"
+
+namespace wafersim {
+
+struct PeCore {
+  [[noreturn]] void fault(std::string_view what) const { engine.fault(at, what); }
+  [[nodiscard]] const PeConfig& config() const { return engine.config.pe; }
+  [[nodiscard]] Cycles now() const { return engine.wheel.now(); }
+
+  void check_local_task(TaskId task) const {
+    if (number(task) >= kTaskIds || program->task(task).kind != Program::TaskKind::kLocal) {
+      fault("task id " + std::to_string(number(task)) + " is activated, but is no local task");
+    }
+  }
+
+  // Another thread takes the datapath for `cycles`, which a computing main thread has to make up.
+  void delay_main(Cycles cycles) {
+    if (main_free > now()) {
+      main_free += cycles;
+    }
+  }
+
+  Engine& engine;
+  Coord at;
+  ActorId id;
+  const Program* program = nullptr;
+  // Task code takes effect at once and pays afterwards: this is when the main thread has paid.
+  Cycles main_free{};
+  TaskPicker tasks{};
+  Memory memory{};
+};
+
+}  // namespace wafersim

@@ -1,0 +1,118 @@
+#include "models/pe/host_agent.hpp"
+
+#include <algorithm>
+
+namespace wafersim {
+
+const Command& HostAgent::take_command() {
+  job_ = row_.next_job(core_.at.x, cursor_);
+  ++cursor_;
+  return *job_->command;
+}
+
+void HostAgent::end_launch() {
+  if (job_ != nullptr && job_->command->kind == CommandKind::kLaunch) {
+    row_.finish(*std::exchange(job_, nullptr), std::max(core_.main_free, core_.now() + 1_cycles));
+  }
+}
+
+void HostAgent::begin_copy() {
+  copying_ = true;
+  word_now_ = false;
+  column_ = copy().columns.before(core_.at.x);
+  done_ = 0;
+  watched_ = -1;
+  answered_ = core_.main_free;
+  row_.answer(*job_, core_.at.x, answered_);
+}
+
+void HostAgent::catch_up(Cycles now) {
+  if (!copy().stream) {
+    const std::int64_t end = row_.words_before(*job_, column_, now + 1_cycles);
+    word_now_ = end > done_ && row_.word_time(*job_, column_, end - 1) == now;
+    move_words(end);
+  }
+}
+
+Cycles HostAgent::stream_room(Cycles now, const Ramp& ramp) const {
+  InputQueue* input = ramp.find_input(*copy().stream);
+  return input != nullptr ? input->queue.room(now, core_.id) : kNever;
+}
+
+bool HostAgent::queue_streamed_word(Cycles now, const Ramp& ramp) {
+  if (row_.word_time(*job_, column_, done_) > now || stream_room(now, ramp) > now) {
+    return false;
+  }
+  const auto word = Wavelet::data(*copy().host.at(column_, job_->row, done_));
+  ramp.find_input(*copy().stream)->queue.push(core_.engine.wheel, word, now + 1_cycles);
+  row_.credit(*job_, column_, done_++);
+  core_.engine.note_activity(now);
+  return true;
+}
+
+bool HostAgent::step(Cycles now, const Ramp& ramp) {
+  if (copy().stream && !streams_in()) {
+    // The row takes streamed output straight from the outlet.
+    if (row_.word_time(*job_, column_, copy().length - 1) <= now) {
+      end_copy(now);
+    }
+    return false;
+  }
+  if (!(streams_in() ? queue_streamed_word(now, ramp) : word_now_)) {
+    return false;
+  }
+  core_.delay_main(1_cycles);
+  if (done_ == copy().length) {
+    end_copy(now);
+  }
+  return true;
+}
+
+Cycles HostAgent::next_look(Cycles now, const Ramp& ramp) {
+  const bool main_computes = core_.main_free > std::max(now + 1_cycles, answered_);
+  const bool every_word =
+      copy().stream ? streams_in() : main_computes || !core_.engine.config.engine.trains;
+  const std::int64_t word = every_word ? done_ : copy().length - 1;
+  const Cycles time = row_.word_time(*job_, column_, word);
+  if (time == kNever && std::exchange(watched_, word) != word) {
+    row_.wake_at_word(*job_, column_, word);
+  }
+  return streams_in() && time != kNever ? std::max(time, stream_room(now, ramp)) : time;
+}
+
+void HostAgent::move_words(std::int64_t end) {
+  if (end <= done_) {
+    return;
+  }
+  const Command& command = copy();
+  const ArrayRef array = *core_.program->find_export(command.symbol)->array;
+  const int bytes = command.element_bytes;
+  const std::int64_t stride = command.host.element_stride;
+  Word* const host = command.host.at(column_, job_->row, 0);
+  const std::int64_t first = std::exchange(done_, end);
+  if (command.kind == CommandKind::kD2h) {
+    const std::byte* memory = core_.memory.read(array.id);
+    for (std::int64_t k = first; k < end; ++k) {
+      host[k * stride] = load_element(memory + (k * bytes), bytes);
+    }
+    return;
+  }
+  const bool fills_array = first == 0 && end * bytes == array.bytes;
+  if (fills_array && command.host.immutable && bytes == kWordBytes) {
+    core_.memory.share(array.id, host);
+    return;
+  }
+  std::byte* memory = fills_array ? core_.memory.overwrite(array.id) : core_.memory.write(array.id);
+  for (std::int64_t k = first; k < end; ++k) {
+    store_element(memory + (k * bytes), bytes, host[k * stride]);
+  }
+}
+
+void HostAgent::end_copy(Cycles now) {
+  const Cycles cost = core_.config().costs.copy_end;
+  core_.main_free = std::max(core_.main_free, now + 1_cycles) + cost;
+  copying_ = false;
+  row_.finish(*std::exchange(job_, nullptr), now + 1_cycles + cost);
+}
+
+}  // namespace wafersim

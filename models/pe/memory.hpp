@@ -1,0 +1,64 @@
+// One PE's SRAM. An array takes host memory only once the PE writes it; until then the PE reads its
+// program's initial contents, or bytes that it shares with other PEs.
+#pragma once
+
+#include <cstddef>
+#include <cstring>
+
+#include "models/engine/arena.hpp"
+#include "models/pe/program.hpp"
+
+namespace wafersim {
+
+class Memory {
+ public:
+  void load(const Program& program, Arena& arena);
+
+  [[nodiscard]] const std::byte* read(ArrayId array) const { return blocks_[number(array)].bytes; }
+  [[nodiscard]] std::byte* write(ArrayId array) {
+    std::byte* own = blocks_[number(array)].own;
+    return own != nullptr ? own : commit(array, true);
+  }
+  // For a caller that goes on to write every byte.
+  [[nodiscard]] std::byte* overwrite(ArrayId array) {
+    std::byte* own = blocks_[number(array)].own;
+    return own != nullptr ? own : commit(array, false);
+  }
+  // Makes the array hold `words`, which must never change or be freed.
+  void share(ArrayId array, const Word* words);
+
+ private:
+  struct Block {
+    const std::byte* bytes;
+    std::byte* own;
+  };
+
+  std::byte* commit(ArrayId array, bool keep_contents);
+
+  Block* blocks_ = nullptr;
+  const Program* program_ = nullptr;
+  Arena* arena_ = nullptr;
+};
+
+// An element of 2 or 4 bytes, in the low end of a word.
+inline Word load_element(const std::byte* at, int bytes) {
+  if (bytes == kWordBytes) {
+    Word word = 0;
+    std::memcpy(&word, at, sizeof word);
+    return word;
+  }
+  std::uint16_t half = 0;
+  std::memcpy(&half, at, sizeof half);
+  return half;
+}
+
+inline void store_element(std::byte* at, int bytes, Word word) {
+  if (bytes == kWordBytes) {
+    std::memcpy(at, &word, sizeof word);
+  } else {
+    const std::uint16_t half = low_half(word);
+    std::memcpy(at, &half, sizeof half);
+  }
+}
+
+}  // namespace wafersim

@@ -1,0 +1,108 @@
+// What a PE's tasks can call.
+#include "models/pe/pe.hpp"
+
+#include <fmt/core.h>
+
+namespace wafersim {
+
+Pe::Pe(const sc_core::sc_module_name& name, Engine& engine, Coord at, Router& router,
+       MemcpyRow& row)
+    : sc_module(name),
+      core_{.engine = engine, .at = at, .id = engine.ids.pe(at)},
+      host_(core_, row),
+      ramp_(core_, router, row.outlets()),
+      datapath_(core_),
+      decoder_(core_, ramp_, datapath_),
+      counter_(mix(mix(static_cast<std::uint64_t>(engine.config.seed)) + number(core_.id))),
+      generator_(static_cast<std::uint64_t>(engine.config.seed)) {}
+
+void Pe::load_program(const Program& program) {
+  if (core_.program != nullptr) {
+    fault("it is given a second program");
+  }
+  if (program.objection()) {
+    fault(*program.objection());
+  }
+  core_.program = &program;
+  core_.memory.load(program, core_.engine.arena);
+  core_.tasks = {program.activated(), program.blocked()};
+  for (const unsigned task : EachBit{program.activated()}) {
+    core_.check_local_task(static_cast<TaskId>(task));
+    core_.engine.wheel.wake(core_.id, {});
+  }
+  for (const auto& [color, queue] : program.inputs()) {
+    ramp_.input(color, queue);
+  }
+}
+
+Pe::Wait Pe::wait() {
+  // Stopping now and then lets a limit on cycles end a task that never does.
+  constexpr Cycles kLongestRunAhead{1 << 20};
+  const Cycles debt = core_.main_free - core_.now();
+  const bool alone = datapath_.idle() && !host_.copying();
+  return {*this, !datapath_.holds_main() && debt <= (alone ? kLongestRunAhead : Cycles{})};
+}
+
+std::size_t Pe::checked(ArrayRef array, std::int64_t index, int size) const {
+  if (index < 0 || index >= size) {
+    fault(fmt::format("element {} of array {} is out of bounds; it has {}", index,
+                      core_.program->array(array.id).name, size));
+  }
+  return static_cast<std::size_t>(index);
+}
+
+std::size_t Pe::access(ArrayRef array, int index, int size) {
+  charge(costs().memory_access);
+  return checked(array, index, size);
+}
+
+void Pe::check_task(TaskId task) const {
+  if (number(task) >= kTaskIds) {
+    fault(fmt::format("task id {} does not exist; the last is {}", number(task), kTaskIds - 1));
+  }
+}
+
+void Pe::activate(TaskId task) {
+  core_.check_local_task(task);
+  core_.tasks.activate(task);
+  charge(costs().task_control);
+}
+
+void Pe::block(TaskId task) {
+  check_task(task);
+  core_.tasks.block(task);
+  charge(costs().task_control);
+}
+
+void Pe::unblock(TaskId task) {
+  check_task(task);
+  core_.tasks.unblock(task);
+  charge(costs().task_control);
+}
+
+void Pe::unblock_cmd_stream() {
+  charge(costs().task_control);
+  host_.end_launch();
+}
+
+// The router sees a write at once, so these never run ahead.
+Task Pe::set_color_config(Color color, ColorConfig config) {
+  charge(costs().route_write);
+  co_await Wait{*this, core_.main_free <= core_.now()};
+  core_.engine.check_routable(at(), color);
+  ramp_.router().configure(color, config);
+}
+
+Task Pe::leave_teardown(Color color) {
+  charge(costs().route_write);
+  co_await Wait{*this, core_.main_free <= core_.now()};
+  ramp_.router().leave_teardown(color);
+}
+
+Timestamp Pe::timestamp() {
+  const Timestamp reading = counter_.read(core_.main_free);
+  charge(costs().timestamp);
+  return reading;
+}
+
+}  // namespace wafersim

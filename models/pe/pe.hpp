@@ -1,0 +1,152 @@
+// One processing element, and the interface that its tasks are written against.
+//
+// Task code takes effect at once and is paid for afterwards, in cycles of the main thread. While a
+// microthread or a host copy is live, `co_await` waits until all has been paid; otherwise nothing
+// can tell the difference, and the PE runs ahead.
+#pragma once
+
+#include <coroutine>
+#include <span>
+
+#include "base/random.hpp"
+#include "models/pe/counter.hpp"
+#include "models/pe/decoder.hpp"
+#include "models/pe/host_agent.hpp"
+
+namespace wafersim {
+
+class Pe final : public sc_core::sc_module {
+ public:
+  // Awaiting it gives false if a FIFO stopped the operation early.
+  class [[nodiscard]] Wait {
+   public:
+    Wait(Pe& pe, bool runs_ahead) : pe_(pe), runs_ahead_(runs_ahead) {}
+
+    [[nodiscard]] bool await_ready() const { return runs_ahead_; }
+    void await_suspend(std::coroutine_handle<> task) { pe_.resume_ = task; }
+    bool await_resume() const { return runs_ahead_ || pe_.datapath_.take_main_result(); }
+
+   private:
+    Pe& pe_;
+    bool runs_ahead_;
+  };
+
+  Pe(const sc_core::sc_module_name& name, Engine& engine, Coord at, Router& router, MemcpyRow& row);
+
+  [[nodiscard]] Coord at() const { return core_.at; }
+  [[nodiscard]] const PeCosts& costs() const { return core_.config().costs; }
+  [[noreturn]] void fault(std::string_view what) const { core_.fault(what); }
+
+  // Scalar code. Whole arrays cost nothing to look at, so their users charge for themselves.
+  void charge(Cycles cycles) { core_.main_free += cycles; }
+  Wait spend(Cycles cycles) {
+    charge(cycles);
+    return wait();
+  }
+  template <class T>
+  [[nodiscard]] std::span<const T> view(Array<T> array) const {
+    return {reinterpret_cast<const T*>(core_.memory.read(array.id)),
+            static_cast<std::size_t>(array.size())};
+  }
+  template <class T>
+  [[nodiscard]] std::span<T> edit(Array<T> array) {
+    return {reinterpret_cast<T*>(core_.memory.write(array.id)),
+            static_cast<std::size_t>(array.size())};
+  }
+  template <class T>
+  [[nodiscard]] T load(Array<T> array, int index) {
+    return view(array)[access(array, index, array.size())];
+  }
+  template <class T>
+  void store(Array<T> array, int index, std::type_identity_t<T> value) {
+    edit(array)[access(array, index, array.size())] = value;
+  }
+
+  // Vector operations: on memory alone, synchronous, and on a microthread.
+  void compute(const Instruction& instruction) { decoder_.issue(instruction, false); }
+  Wait run(const Instruction& instruction) {
+    decoder_.issue(instruction, true);
+    return wait();
+  }
+  void start(const Instruction& instruction, const Async& async = {}) {
+    decoder_.issue(instruction, async);
+  }
+  void load_register(Register target, const Operand& descriptor, bool save_address = false) {
+    decoder_.load_register(target, descriptor, save_address);
+  }
+  [[nodiscard]] FifoState& fifo(Fifo fifo) { return decoder_.fifo(fifo); }
+  // Calls `body` with each element of `elements`, which must describe `array`.
+  template <class T, class Body>
+  Wait map(Array<T> array, const MemoryDsd& elements, Body body) {
+    charge(costs().register_load);
+    for (std::int64_t i = 0; i < elements.length(); ++i) {
+      const std::int64_t index = element_offset(elements, i, sizeof(T)) / Array<T>::kElementBytes;
+      charge(costs().map_step);
+      body(view(array)[checked(array, index, array.size())]);
+    }
+    return wait();
+  }
+
+  void activate(TaskId task);
+  void block(TaskId task);
+  void unblock(TaskId task);
+  // Lets this PE take the host's next command.
+  void unblock_cmd_stream();
+
+  // The PE's own router.
+  Task set_color_config(Color color, ColorConfig config);
+  Task leave_teardown(Color color);
+
+  [[nodiscard]] Timestamp timestamp();
+  void enable_counter() { counter_.enable(core_.main_free); }
+  void disable_counter() { counter_.disable(core_.main_free); }
+  void reset_counter() { counter_.reset(core_.main_free); }
+  // The main thread's time on the simulator's clock, which real programs cannot read.
+  [[nodiscard]] Cycles true_time() const { return core_.main_free; }
+  // Every PE starts with the same sequence, set by the scenario's seed.
+  [[nodiscard]] Random& generator() { return generator_; }
+
+  // The simulator's side.
+  void load_program(const Program& program);
+  void step();
+  // Ends any lease, with its elements before `now` done.
+  void settle(Cycles now);
+  [[nodiscard]] const PeCore& core() const { return core_; }
+  [[nodiscard]] const Ramp& ramp() const { return ramp_; }
+  [[nodiscard]] const Datapath& datapath() const { return datapath_; }
+  [[nodiscard]] const HostAgent& host_agent() const { return host_; }
+
+ private:
+  // The tasks that can be picked in some cycle, and the first later cycle in which more can.
+  struct Candidates {
+    Bits tasks = 0;
+    Bits high_priority = 0;
+    Cycles next_look = kNever;
+  };
+
+  Wait wait();
+  [[nodiscard]] std::size_t checked(ArrayRef array, std::int64_t index, int size) const;
+  std::size_t access(ArrayRef array, int index, int size);
+  void check_task(TaskId task) const;
+
+  Cycles run_main(Cycles now);
+  Cycles main_due(Cycles now);
+  Candidates candidates(Cycles now);
+  std::optional<TaskId> task_for(InputQueue& input) const;
+  Task enter(TaskId task, Cycles now);
+  Task enter_wavelet_task(TaskId task, InputQueue& input, Cycles now);
+  Task serve_command();
+  Task serve_teardowns();
+
+  PeCore core_;
+  std::coroutine_handle<> resume_;
+  Task running_;
+  HostAgent host_;
+  Ramp ramp_;
+  Datapath datapath_;
+  Decoder decoder_;
+  CycleCounter counter_;
+  Random generator_;
+};
+
+}  // namespace wafersim

@@ -1,0 +1,174 @@
+// One cycle of a PE: the main thread picks and runs tasks, and then the datapath moves one element.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "models/fabric/control.hpp"
+#include "models/pe/pe.hpp"
+
+namespace wafersim {
+
+void Pe::step() {
+  const Cycles now = core_.now();
+  Wheel& wheel = core_.engine.wheel;
+  if (datapath_.leased()) {
+    const Cycles main = main_due(now);
+    if (const auto review = main > now ? datapath_.renew_lease(now) : std::nullopt) {
+      wheel.wake(core_.id, std::min(main, *review));
+      return;
+    }
+    datapath_.end_lease(now);
+  }
+
+  if (host_.copying()) {
+    host_.catch_up(now);
+  }
+  Cycles next_look = run_main(now);
+  bool datapath_taken = false;
+  if (host_.copying()) {
+    datapath_taken = host_.step(now, ramp_);
+    next_look = std::min(main_due(now), host_.copying() ? host_.next_look(now, ramp_) : kNever);
+  }
+  if (!datapath_.idle()) {
+    next_look = datapath_taken ? now : std::min(next_look, datapath_.step(now, !host_.copying()));
+  }
+  wheel.wake(core_.id, std::max(next_look, now + 1_cycles));
+  core_.engine.note_activity(core_.main_free);
+}
+
+void Pe::settle(Cycles now) {
+  if (datapath_.leased()) {
+    datapath_.end_lease(now);
+  }
+}
+
+// Returns when the main thread next has something to do.
+Cycles Pe::run_main(Cycles now) {
+  while (core_.main_free <= now && !datapath_.holds_main()) {
+    if (resume_) {
+      core_.main_free = now;
+      std::exchange(resume_, {}).resume();
+    } else {
+      const Candidates ready = candidates(now);
+      if (ready.tasks == 0) {
+        return ready.next_look;
+      }
+      core_.main_free = now + costs().task_switch;
+      running_ = enter(core_.tasks.pick(ready.tasks, ready.high_priority), now);
+      running_.start();
+    }
+    if (running_.done()) {
+      running_ = {};
+    }
+  }
+  return main_due(now);
+}
+
+Cycles Pe::main_due(Cycles now) {
+  if (datapath_.holds_main()) {
+    return kNever;
+  }
+  if (resume_) {
+    return core_.main_free;
+  }
+  const Candidates ready = candidates(now);
+  return std::max(core_.main_free, ready.tasks != 0 ? now : ready.next_look);
+}
+
+// The task that the queue's front wavelet would run, unless something blocks it.
+std::optional<TaskId> Pe::task_for(InputQueue& input) const {
+  if (core_.tasks.is_blocked(input.data_task)) {
+    return std::nullopt;
+  }
+  const Wavelet front = input.queue.upcoming();
+  if (!front.is_control()) {
+    return core_.program->task(input.data_task).kind == Program::TaskKind::kData
+               ? std::optional{input.data_task}
+               : std::nullopt;
+  }
+  const auto task =
+      static_cast<TaskId>(ControlWord{front.payload()}.task_id().value_or(number(kNoTask)));
+  const bool bound = core_.program->task(task).kind == Program::TaskKind::kControl;
+  return bound && core_.tasks.is_blocked(task) ? std::nullopt : std::optional{task};
+}
+
+Pe::Candidates Pe::candidates(Cycles now) {
+  const Program& program = *core_.program;
+  Candidates result{.tasks = core_.tasks.runnable(), .high_priority = program.high_priority()};
+  const auto offer = [&](TaskId task, Cycles when) {
+    if (when <= now) {
+      result.tasks |= bit(number(task));
+    } else {
+      result.next_look = std::min(result.next_look, when);
+    }
+  };
+
+  offer(kCommandTask, host_.command_due());
+  if (!program.teardown_handlers().empty() && ramp_.router().teardowns() != 0) {
+    offer(kTeardownTask, now);
+  }
+  for (const unsigned index : EachBit{ramp_.occupied()}) {
+    InputQueue& input = *ramp_.inputs()[index];
+    const Cycles arrival = input.being_read ? kNever : input.queue.arrival(now);
+    if (const auto task = arrival != kNever ? task_for(input) : std::nullopt) {
+      offer(*task, arrival);
+      // A control task also has the priority of the color that carries it.
+      if ((program.high_priority() & bit(number(input.data_task))) != 0 && arrival <= now) {
+        result.high_priority |= bit(number(*task));
+      }
+    }
+  }
+  return result;
+}
+
+Task Pe::enter(TaskId task, Cycles now) {
+  for (const unsigned index : EachBit{ramp_.occupied()}) {
+    InputQueue& input = *ramp_.inputs()[index];
+    if (!input.being_read && input.queue.arrival(now) <= now && task_for(input) == task) {
+      return enter_wavelet_task(task, input, now);
+    }
+  }
+  if (task == kCommandTask) {
+    return serve_command();
+  }
+  return task == kTeardownTask ? serve_teardowns() : core_.program->task(task).body(*this, 0);
+}
+
+Task Pe::enter_wavelet_task(TaskId task, InputQueue& input, Cycles now) {
+  const Program::TaskInfo& info = core_.program->task(task);
+  const Wavelet wavelet = input.queue.front();
+  const Word word = core_.engine.trains.consume(wavelet);
+  input.queue.pop(core_.engine.wheel, now);
+  if (!wavelet.is_control()) {
+    return info.body(*this, word);
+  }
+  if (task == kNoTask) {
+    return {};
+  }
+  if (info.kind != Program::TaskKind::kControl) {
+    fault(fmt::format("a control wavelet on color {} names task id {}, which is no control task",
+                      number(input.color), number(task)));
+  }
+  return info.body(*this, ControlWord{word}.argument());
+}
+
+Task Pe::serve_command() {
+  const Command& command = host_.take_command();
+  co_await spend(costs().command);
+  if (command.kind == CommandKind::kLaunch) {
+    co_await core_.program->find_export(command.symbol)->function(*this, command.arguments);
+  } else {
+    host_.begin_copy();
+  }
+}
+
+Task Pe::serve_teardowns() {
+  const auto& handlers = core_.program->teardown_handlers();
+  for (const unsigned color : EachBit{std::exchange(ramp_.router().teardowns(), 0)}) {
+    if (const auto handler = handlers.find(static_cast<Color>(color)); handler != handlers.end()) {
+      co_await handler->second(*this);
+    }
+  }
+}
+
+}  // namespace wafersim

@@ -1,0 +1,85 @@
+// One live operation with a fabric or FIFO operand, on a microthread or on the main thread. It
+// steps one element at a time or, under a lease, computes its elements only when someone needs
+// them.
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "models/pe/fifos.hpp"
+#include "models/pe/operation.hpp"
+#include "models/pe/ramp.hpp"
+
+namespace wafersim {
+
+// The queues and FIFOs of an operation's streamed operands.
+struct Streams {
+  std::array<InputQueue*, 2> inputs{};
+  Queue* output = nullptr;
+  FabricOut out{};
+  // By operand, the destination first.
+  std::array<FifoState*, kOperands> fifos{};
+
+  [[nodiscard]] bool uses_fifo() const {
+    return fifos[0] != nullptr || fifos[1] != nullptr || fifos[2] != nullptr;
+  }
+};
+
+class Thread final : public TrainSource {
+ public:
+  Thread(PeCore& core, const Instruction& instruction, const Operands& operands,
+         std::int64_t length, const Streams& streams, const Async& async);
+  Thread(const Thread&) = delete;
+  Thread& operator=(const Thread&) = delete;
+  ~Thread() override;
+
+  [[nodiscard]] const Operation& operation() const { return operation_; }
+  [[nodiscard]] const Streams& streams() const { return streams_; }
+  [[nodiscard]] const Async& async() const { return async_; }
+  [[nodiscard]] std::int64_t done() const { return done_; }
+  [[nodiscard]] bool finished() const { return done_ == operation_.length() || interrupted_; }
+  // Whether a control wavelet ended it.
+  [[nodiscard]] bool interrupted() const { return interrupted_; }
+
+  // When its operands allow the next element.
+  [[nodiscard]] Cycles ready(Cycles now);
+  // Whether a FIFO is empty or full against it, which the FIFO then remembers.
+  bool fifo_refuses();
+  void fire(Cycles now);
+
+  // Tries to replace its next elements, the first of which is due now, by a lease. Returns when to
+  // review the lease.
+  std::optional<Cycles> begin_lease(Cycles now);
+  // Returns when to review it again, or nothing if stepping would now differ from the lease.
+  std::optional<Cycles> renew_lease(Cycles now);
+  // Returns the time of the lease's last element, if it had any.
+  std::optional<Cycles> end_lease(Cycles now);
+
+  std::optional<TrainPrefix> produce(std::int64_t words) override;
+
+ private:
+  struct Lease {
+    Beat beat;
+    std::int64_t first_element = 0;
+    std::array<Wavelet, 2> first_inputs{};
+  };
+
+  [[nodiscard]] Wavelet outgoing(Word result);
+  [[nodiscard]] std::int64_t steady_elements(Beat beat, std::int64_t element);
+  void compute_to(std::int64_t end);
+
+  PeCore& core_;
+  Cycles start_;
+  std::int64_t done_ = 0;
+  Streams streams_;
+  TrainId train_ = TrainId::kNone;
+  bool interrupted_ = false;
+  Async async_;
+  Operation operation_;
+  // Leases that end early cost more than stepping, so each one doubles the wait for the next try.
+  std::int64_t next_try_ = 0;
+  std::int64_t back_off_ = 1;
+  Lease lease_;
+};
+
+}  // namespace wafersim

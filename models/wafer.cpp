@@ -1,0 +1,170 @@
+#include "models/wafer.hpp"
+
+#include <fmt/compile.h>
+#include <sysc/kernel/sc_simcontext.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "base/errors.hpp"
+
+namespace wafersim {
+namespace {
+
+// Bands of adjacent rows, as equal as possible.
+std::vector<Axis> bands_of(int rows, int channels) {
+  const int used = std::min(rows, channels);
+  std::vector<Axis> bands;
+  for (int first = 0; first < rows; first += bands.back().count) {
+    const bool taller = std::ssize(bands) < rows % used;
+    bands.push_back({.first = first, .count = (rows / used) + (taller ? 1 : 0)});
+  }
+  return bands;
+}
+
+// Names that sort in the order of construction keep SystemC's name table in cache.
+std::array<char, 32> tile_name(std::string_view kind, Coord at) {
+  std::array<char, 32> name{};
+  fmt::format_to(name.data(), FMT_COMPILE("{}{:04}_{:04}"), kind, at.y, at.x);
+  return name;
+}
+
+}  // namespace
+
+Wafer::Wafer(const sc_core::sc_module_name& name, const Config& config, const Placement& placement)
+    : sc_module(name),
+      placement_(placement),
+      engine_(config, placement.core),
+      clock_(config.fabric.clock, engine_.wheel),
+      bands_(bands_of(placement.core.height, config.memcpy.channels)),
+      host_link_("host_link", engine_.config, clock_, bands_) {
+  build_tiles();
+  build_channels();
+  SC_METHOD(turn_wheel);
+  sensitive << clock_.alarm();
+  dont_initialize();
+}
+
+void Wafer::build_tiles() {
+  Arena& arena = engine_.arena;
+  const auto height = static_cast<std::size_t>(size().height);
+  rows_ = {arena.reserve<MemcpyRow>(height), height};
+  routers_ = {arena.reserve<Router>(engine_.ids.tiles()), engine_.ids.tiles()};
+  pes_ = {arena.reserve<Pe>(engine_.ids.tiles()), engine_.ids.tiles()};
+  for (int y = 0; y < size().height; ++y) {
+    std::construct_at(&row(y), fmt::format("row{}", y).c_str(), engine_, clock_,
+                      host_link_.completions(), placement_, y);
+  }
+  for_each_coord(size(), [&](Coord at) {
+    std::construct_at(&router(at), tile_name("rt", at).data(), engine_, at, row(at.y));
+  });
+  for_each_coord(size(), [&](Coord at) {
+    std::construct_at(&pe(at), tile_name("pe", at).data(), engine_, at, router(at), row(at.y));
+  });
+}
+
+void Wafer::build_channels() {
+  for (const Axis& band : bands_) {
+    const auto number = static_cast<int>(channels_.size());
+    IoChannel& channel = channels_.emplace_back(fmt::format("channel{}", number).c_str(),
+                                                engine_.config, clock_, number, band);
+    channel.link(host_link_);
+    for (int y = band.first; y <= band.last(); ++y) {
+      channel.rows(row(y));
+    }
+  }
+}
+
+std::size_t Wafer::index(Coord at) const {
+  if (!size().contains(at)) {
+    engine_.fault(at, fmt::format("it lies outside the {} x {} program rectangle", size().width,
+                                  size().height));
+  }
+  return size().index(at);
+}
+
+void Wafer::set_color_config(Coord at, Color color, const ColorConfig& config) {
+  engine_.check_routable(at, color);
+  router(at).configure(color, config);
+}
+
+void Wafer::add_stream(CommandKind direction, Color color) {
+  if (const auto objection = objection_to(color, config().fabric)) {
+    throw Fault(fmt::format("{} stream: {}", name_of(direction), *objection));
+  }
+  Bits& streams = direction == CommandKind::kH2d ? engine_.input_streams : engine_.output_streams;
+  streams |= bit(number(color));
+  if (std::popcount(streams) > Outlets::kMostStreams ||
+      (engine_.input_streams & engine_.output_streams) != 0) {
+    throw Fault(fmt::format("{} stream on color {}: each direction can have {} colors of its own",
+                            name_of(direction), number(color), Outlets::kMostStreams));
+  }
+}
+
+bool Wafer::run(Cycles limit, std::function<void(Cycles)> on_progress) {
+  for (const Pe& each : pes_) {
+    if (each.core().program == nullptr) {
+      each.fault("it has no program");
+    }
+  }
+  limit_ = std::min(limit, clock_.last_cycle());
+  on_progress_ = std::move(on_progress);
+  engine_.running = true;
+  clock_.set_alarm();
+  // What the host does at the very start of the last cycle still counts.
+  sc_core::sc_start(clock_.start_of(limit_) + sc_core::sc_get_time_resolution(),
+                    sc_core::SC_EXIT_ON_STARVATION);
+  return sc_core::sc_pending_activity();
+}
+
+void Wafer::turn_wheel() {
+  constexpr std::int64_t kStepsPerReport = 1 << 14;
+  clock_.open_horizon(limit_);
+  for (Cycles due = engine_.wheel.next_due(); due < clock_.horizon() && !fault_;
+       due = engine_.wheel.next_due()) {
+    run_cycle(due);
+    if (steps_ >= kStepsPerReport && on_progress_) {
+      steps_ = 0;
+      on_progress_(due);
+    }
+  }
+  if (fault_) {
+    sc_core::sc_pause();
+  }
+  clock_.set_alarm();
+}
+
+void Wafer::run_cycle(Cycles cycle) {
+  const auto step = [&, tiles = engine_.ids.tiles()](ActorId actor) {
+    ++steps_;
+    if (const std::size_t id = number(actor); id < tiles) {
+      pes_[id].step();
+    } else if (id < 2 * tiles) {
+      routers_[id - tiles].step();
+    } else {
+      rows_[id - (2 * tiles)].step();
+    }
+  };
+  for (;;) {
+    try {
+      engine_.wheel.run(cycle, step);
+      return;
+    } catch (...) {
+      fault_ = fault_ ? fault_ : std::current_exception();
+    }
+  }
+}
+
+void Wafer::settle(Cycles end) {
+  for (Pe& each : pes_) {
+    each.settle(end);
+  }
+  for (Router& each : routers_) {
+    each.settle(end);
+  }
+  for (MemcpyRow& each : rows_) {
+    each.settle(end);
+  }
+}
+
+}  // namespace wafersim

@@ -1,0 +1,75 @@
+// The whole machine: the program rectangle's PEs and routers, a memcpy row for each row of them,
+// the I/O channels and the host link. One SystemC process wakes the tiles and rows that are due.
+#pragma once
+
+#include <deque>
+#include <exception>
+#include <functional>
+#include <span>
+
+#include "models/io/host_link.hpp"
+#include "models/pe/pe.hpp"
+
+namespace wafersim {
+
+// Destroying its modules would take quadratic time, so a wafer is left to the end of the process.
+class Wafer final : public sc_core::sc_module {
+ public:
+  SC_HAS_PROCESS(Wafer);
+  // The name's length sets that of a million others; up to three letters cost no memory.
+  Wafer(const sc_core::sc_module_name& name, const Config& config, const Placement& placement);
+
+  [[nodiscard]] const Config& config() const { return engine_.config; }
+  [[nodiscard]] const Placement& placement() const { return placement_; }
+  [[nodiscard]] Size size() const { return placement_.core; }
+
+  // The layout. A program must be complete before it is loaded.
+  Program& add_program() { return programs_.emplace_back(engine_.config, symbols_); }
+  void load(Coord at, const Program& program) { pe(at).load_program(program); }
+  void set_color_config(Coord at, Color color, const ColorConfig& config);
+  void set_route(Coord at, Color color, Route route) { set_color_config(at, color, {route}); }
+  // Sets a color aside for streaming copies in that direction.
+  void add_stream(CommandKind direction, Color color);
+
+  [[nodiscard]] Pe& pe(Coord at) { return pes_[index(at)]; }
+  [[nodiscard]] Router& router(Coord at) { return routers_[index(at)]; }
+  [[nodiscard]] MemcpyRow& row(int y) { return rows_[static_cast<std::size_t>(y)]; }
+  [[nodiscard]] const std::deque<Program>& programs() const { return programs_; }
+  [[nodiscard]] const SymbolTable& symbols() const { return symbols_; }
+  [[nodiscard]] HostLink& host_link() { return host_link_; }
+  [[nodiscard]] Clock& clock() { return clock_; }
+  [[nodiscard]] Engine& engine() { return engine_; }
+
+  // Runs until someone calls sc_pause(), a tile faults, nothing can move, or `limit` is reached.
+  // `on_progress` is called every few thousand steps. Returns whether anything could still move.
+  bool run(Cycles limit, std::function<void(Cycles)> on_progress = {});
+  // The first fault, if any. The cycle in which it arose was run to its end.
+  [[nodiscard]] std::exception_ptr fault() const { return fault_; }
+  // Ends all leases and brings the counters up to the start of cycle `end`. Nothing may run after.
+  void settle(Cycles end);
+
+ private:
+  [[nodiscard]] std::size_t index(Coord at) const;
+  void build_tiles();
+  void build_channels();
+  void turn_wheel();
+  void run_cycle(Cycles cycle);
+
+  Placement placement_;
+  Engine engine_;
+  Clock clock_;
+  std::vector<Axis> bands_;
+  HostLink host_link_;
+  std::deque<IoChannel> channels_;
+  std::span<MemcpyRow> rows_;
+  std::span<Router> routers_;
+  std::span<Pe> pes_;
+  SymbolTable symbols_;
+  std::deque<Program> programs_;
+  Cycles limit_ = kNever;
+  std::function<void(Cycles)> on_progress_;
+  std::int64_t steps_ = 0;
+  std::exception_ptr fault_;
+};
+
+}  // namespace wafersim
