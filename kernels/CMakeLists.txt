@@ -4,7 +4,11 @@ wafersim_layer(
   SOURCES
     kernel.cpp
     simulate.cpp
-    sync/barrier.cpp
-    sync/stopwatch.cpp
-    bandwidth_test/bandwidth_test.cpp
   USES wafersim_host wafersim_matrix)
+
+# Each of these folders adds its own sources.
+file(GLOB kernel_folders CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(list_file IN LISTS kernel_folders)
+  cmake_path(GET list_file PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "base/geometry.hpp"
+#include "host/labels.hpp"
 #include "kernels/metrics.hpp"
 #include "models/config.hpp"
 
@@ -33,6 +34,7 @@ class Kernel {
   virtual void layout(Wafer& wafer) = 0;
   // The host's side, run in a SystemC thread. Throws Fault if the result is wrong.
   virtual void drive(Runtime& runtime, Metrics& metrics) = 0;
+  [[nodiscard]] virtual Labels labels() const { return {}; }
 };
 
 struct KernelType {

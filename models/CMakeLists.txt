@@ -12,6 +12,7 @@ wafersim_layer(
     fabric/router_lease.cpp
     fabric/router_routes.cpp
     fabric/switch.cpp
+    fabric/terrain.cpp
     fabric/train.cpp
     io/channel.cpp
     io/edge_buffer.cpp

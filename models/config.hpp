@@ -11,6 +11,26 @@
 
 namespace wafersim {
 
+// Two neighbors, relative to the program rectangle.
+struct Link {
+  Coord from;
+  Coord to;
+  bool operator==(const Link&) const = default;
+};
+
+struct DefectsConfig {
+  std::vector<Coord> tiles;
+  std::vector<Link> links;
+  double tile_rate = 0;
+  double link_rate = 0;
+};
+
+struct DieEdgeConfig {
+  // 0 for none.
+  int every = 0;
+  Cycles latency;
+};
+
 struct FabricConfig {
   Hertz clock;
   std::optional<Size> dims;
@@ -27,6 +47,8 @@ struct FabricConfig {
   bool multiple_rx = false;
   bool switch_rx_and_tx = false;
   std::vector<int> colors_without_switch;
+  DefectsConfig defects;
+  DieEdgeConfig die_edge;
 };
 
 struct PeCosts {

@@ -9,6 +9,7 @@
 #include "models/config.hpp"
 #include "models/engine/arena.hpp"
 #include "models/engine/wheel.hpp"
+#include "models/fabric/terrain.hpp"
 #include "models/fabric/train.hpp"
 
 namespace wafersim {
@@ -32,6 +33,7 @@ struct Engine {
   Engine(Config machine, Size core)
       : config(std::move(machine)),
         ids{core},
+        terrain(config, core),
         // A beat is one wavelet per period, which cannot describe a wider link.
         fabric_leases(config.engine.trains && config.fabric.link_width == 1),
         wheel(ids.count()) {}
@@ -46,6 +48,7 @@ struct Engine {
 
   const Config config;
   const ActorIds ids;
+  const Terrain terrain;
   const bool fabric_leases;
   // False while the program is being loaded.
   bool running = false;

@@ -10,15 +10,17 @@ Router::Router(const sc_core::sc_module_name& name, Engine& engine, Coord at, Ho
       host_(host),
       lanes_(&engine.arena),
       at_(at),
-      id_(engine.ids.router(at)) {}
+      id_(engine.ids.router(at)) {
+  for (std::size_t port = 0; port < kPorts; ++port) {
+    latencies_[port] =
+        static_cast<std::uint16_t>(engine.terrain.latency(at, static_cast<Port>(port)).count());
+  }
+}
 
 Router* Router::beyond(Port port) {
-  constexpr std::array<Coord, kPorts> kSteps{{{-1, 0}, {1, 0}, {0, 1}, {0, -1}, {0, 0}, {0, 0}}};
-  const Coord move = kSteps[number(port)];
   const Size core = engine_.ids.core;
-  return core.contains({at_.x + move.x, at_.y + move.y})
-             ? this + (std::ptrdiff_t{move.y} * core.width) + move.x
-             : nullptr;
+  const Coord there = neighbor(at_, port);
+  return core.contains(there) ? this - core.index(at_) + core.index(there) : nullptr;
 }
 
 void Router::step() {

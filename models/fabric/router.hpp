@@ -60,12 +60,9 @@ class Router final : public sc_core::sc_module {
   };
 
   [[nodiscard]] ActorId id() const { return id_; }
-  [[nodiscard]] Cycles latency(Port port) const {
-    const FabricConfig& fabric = engine_.config.fabric;
-    return is_link(port) ? fabric.hop_latency : fabric.ramp_latency;
-  }
+  [[nodiscard]] Cycles latency(Port port) const { return Cycles{latencies_[number(port)]}; }
   // The memcpy slot that passes this router at `now`.
-  [[nodiscard]] Cycles host_slot(Cycles now) const { return now - (latency(Port::kEast) * at_.x); }
+  [[nodiscard]] Cycles host_slot(Cycles now) const { return now - engine_.terrain.eastward(at_.x); }
 
   void collect(Requests& requests, Bits lanes, Cycles now);
   void grant(Requests& requests, Cycles now, bool host_goes_first);
@@ -100,6 +97,7 @@ class Router final : public sc_core::sc_module {
   ActorId id_;
   std::array<RoundRobin, kPorts> arbiters_;
   PortSet leased_ports_;
+  std::array<std::uint16_t, kPorts> latencies_{};
   // By color.
   Bits configured_ = 0;
   Bits teardowns_ = 0;

@@ -131,6 +131,13 @@ Lane* Router::find_next(Lane& lane, Port port) {
     engine_.fault(at_, fmt::format("color {} sends a wavelet {}, off the program rectangle",
                                    number(lane.color), name_of(port)));
   }
+  if (const Terrain& terrain = engine_.terrain; terrain.is_dead(at_, port)) {
+    const Coord there = router->at();
+    engine_.fault(
+        at_, fmt::format("color {} is routed {} into the dead {} ({}, {})", number(lane.color),
+                         name_of(port), terrain.tile_is_dead(there) ? "tile" : "link to", there.x,
+                         there.y));
+  }
   return lane.next_by(port) = router->listeners(lane.color, opposite(port))[0];
 }
 

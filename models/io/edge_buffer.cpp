@@ -6,19 +6,22 @@
 
 namespace wafersim {
 
-EdgeBuffer::EdgeBuffer(const sc_core::sc_module_name& name, Edge edge, const Config& config,
+EdgeBuffer::EdgeBuffer(const sc_core::sc_module_name& name, Edge edge, const Engine& engine,
                        const Placement& placement)
     : sc_module(name), edge_(edge) {
+  const Config& config = engine.config;
   const FabricConfig& fabric = config.fabric;
   const bool west = edge == Edge::kWest;
   const int buffer_columns = west ? config.memcpy.west_buf : config.memcpy.east_buf;
   // A D2H word gets its place before its slot crosses the row, so the row's links count as well.
-  const int links =
-      west ? placement.west_links() : placement.core.width - 1 + placement.east_links();
+  const int row_links = west ? 0 : placement.core.width - 1;
+  const int edge_links = west ? placement.west_links() : placement.east_links();
   const int ramps = west ? 0 : 2;
   storage_ = buffer_columns * (config.memcpy.buffer_size.count() / kWordBytes);
-  capacity_ = storage_ + (std::int64_t{fabric.buffer_depth} * (links - buffer_columns + ramps));
-  latency_ = to_ticks((fabric.hop_latency * links) + (fabric.ramp_latency * ramps));
+  capacity_ = storage_ + (std::int64_t{fabric.buffer_depth} *
+                          (row_links + edge_links - buffer_columns + ramps));
+  latency_ = to_ticks(engine.terrain.eastward(row_links) + (fabric.hop_latency * edge_links) +
+                      (fabric.ramp_latency * ramps));
   credit_delay_ = to_ticks(fabric.credit_delay);
 }
 

@@ -5,7 +5,7 @@
 
 #include <sysc/kernel/sc_module.h>
 
-#include "models/config.hpp"
+#include "models/engine/engine.hpp"
 #include "models/io/timeline.hpp"
 #include "models/placement.hpp"
 
@@ -15,7 +15,7 @@ enum class Edge : std::uint8_t { kWest, kEast };
 
 class EdgeBuffer final : public sc_core::sc_module {
  public:
-  EdgeBuffer(const sc_core::sc_module_name& name, Edge edge, const Config& config,
+  EdgeBuffer(const sc_core::sc_module_name& name, Edge edge, const Engine& engine,
              const Placement& placement);
 
   // The words that the buffer columns hold, beyond those on the links.

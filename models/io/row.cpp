@@ -20,8 +20,8 @@ MemcpyRow::MemcpyRow(const sc_core::sc_module_name& name, Engine& engine, Clock&
       completions_(completions),
       placement_(placement),
       y_(y),
-      west_("west_buffer", Edge::kWest, engine.config, placement),
-      east_("east_buffer", Edge::kEast, engine.config, placement),
+      west_("west_buffer", Edge::kWest, engine, placement),
+      east_("east_buffer", Edge::kEast, engine, placement),
       outlets_(engine, y) {}
 
 void MemcpyRow::post(Command& command, Ticks time) {

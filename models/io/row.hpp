@@ -56,7 +56,7 @@ class MemcpyRow final : public sc_core::sc_module, public RowPort, public HostTr
   }
   // When the wavelet in `slot` is at the PE in column `x`.
   [[nodiscard]] Cycles at_pe(Cycles slot, int x) const {
-    return slot + (engine_.config.fabric.hop_latency * x) + engine_.config.fabric.ramp_latency;
+    return slot + engine_.terrain.eastward(x) + engine_.config.fabric.ramp_latency;
   }
   // A PE is ready for the copy at `when`.
   void answer(RowJob& job, int x, Cycles when);
