@@ -31,22 +31,6 @@ std::string entries_under(const Keys& keys, const std::string& section) {
   return text;
 }
 
-// The comment on the line that set the key, or failing that the line's place.
-std::string source_of(const Key& key) {
-  const std::optional<Origin>& origin = key.origin();
-  if (!origin) {
-    return "default";
-  }
-  std::istringstream lines(origin->source->text);
-  std::string line;
-  for (int number = 0; number < origin->line; ++number) {
-    std::getline(lines, line);
-  }
-  const std::size_t comment = line.find(" #");
-  return comment == std::string::npos ? fmt::format("{}:{}", origin->source->name, origin->line)
-                                      : std::string(trim(line.substr(comment + 2)));
-}
-
 std::string value_row(const std::string& label, const Key& key) {
   return fmt::format("{:<30} {:<25}  {}\n", label, key.value_text(), source_of(key));
 }
@@ -119,6 +103,23 @@ std::string machine_list() {
 }
 
 }  // namespace
+
+std::string source_of(const Key& key) {
+  const std::optional<Origin>& origin = key.origin();
+  if (!origin) {
+    return "default";
+  }
+  std::istringstream lines(origin->source->text);
+  std::string line;
+  for (int number = 0; number < origin->line; ++number) {
+    std::getline(lines, line);
+  }
+  const std::size_t comment = line.find(" #");
+  return comment == std::string::npos ? fmt::format("{}:{}", origin->source->name, origin->line)
+                                      : std::string(trim(line.substr(comment + 2)));
+}
+
+bool is_assumed(const Key& key) { return lower_case(source_of(key)).starts_with("assum"); }
 
 std::string describe_all() {
   const Scenario machine(kRootPreset);

@@ -47,11 +47,18 @@ InputError no_kernel(const Origin& origin) {
 
 }  // namespace
 
-Scenario::Scenario(const std::filesystem::path& file, const std::vector<std::string>& overrides) {
-  std::vector<Setting> layers{read_yaml_file(file)};
+std::vector<Setting> stack_layers(Setting file, const std::vector<std::string>& overrides) {
+  std::vector<Setting> layers{std::move(file)};
   for (const std::string& assignment : overrides) {
     layers.push_back(read_override(assignment));
   }
+  return layers;
+}
+
+Scenario::Scenario(const std::filesystem::path& file, const std::vector<std::string>& overrides)
+    : Scenario(stack_layers(read_yaml_file(file), overrides)) {}
+
+Scenario::Scenario(const std::vector<Setting>& layers) {
   load(layers);
   if (!kernel_) {
     throw no_kernel(whole_file_);

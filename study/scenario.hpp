@@ -21,6 +21,8 @@ class Scenario {
  public:
   // Lays each KEY=VALUE of `overrides` on the file, and that on its preset. Throws InputError.
   Scenario(const std::filesystem::path& file, const std::vector<std::string>& overrides);
+  // The same from layers that are already read, the file first. Throws InputError.
+  explicit Scenario(const std::vector<Setting>& layers);
   // A preset alone, by name or path. It need not name a kernel. Throws InputError.
   explicit Scenario(std::string_view machine);
   Scenario(const Scenario&) = delete;
@@ -52,6 +54,9 @@ class Scenario {
   std::unique_ptr<Kernel> kernel_;
   Keys kernel_keys_{"kernel."};
 };
+
+// `file`, then a layer for each KEY=VALUE of `overrides`. Throws InputError.
+std::vector<Setting> stack_layers(Setting file, const std::vector<std::string>& overrides);
 
 // The configuration of a preset, by name or path. Throws InputError.
 Config preset_config(std::string_view name);
