@@ -25,6 +25,17 @@ struct Size {
   [[nodiscard]] constexpr std::size_t index(Coord at) const {
     return static_cast<std::size_t>((std::int64_t{at.y} * width) + at.x);
   }
+  [[nodiscard]] constexpr Coord coord(std::size_t index) const {
+    const auto columns = static_cast<std::size_t>(width);
+    return {static_cast<int>(index % columns), static_cast<int>(index / columns)};
+  }
+};
+
+// Two neighbors.
+struct Link {
+  Coord from;
+  Coord to;
+  bool operator==(const Link&) const = default;
 };
 
 // Calls `visit` with every place of the rectangle, row by row.

@@ -11,6 +11,23 @@ std::string Origin::locate(const std::string& message) const {
   return fmt::format("{}: {}", source->name, message);
 }
 
+bool Setting::operator==(const Setting& other) const {
+  return kind == other.kind && name == other.name && text == other.text &&
+         children == other.children;
+}
+
+std::string Setting::flow_text() const {
+  if (kind == Kind::kNull || kind == Kind::kScalar) {
+    return kind == Kind::kNull ? "null" : text;
+  }
+  std::vector<std::string> items(children.size());
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    items[i] = (kind == Kind::kMap ? children[i].name + ": " : "") + children[i].flow_text();
+  }
+  return kind == Kind::kMap ? fmt::format("{{{}}}", fmt::join(items, ", "))
+                            : fmt::format("[{}]", fmt::join(items, ", "));
+}
+
 std::string Setting::quote() const {
   if (kind == Kind::kMap) {
     return "a map";
@@ -18,14 +35,7 @@ std::string Setting::quote() const {
   if (kind != Kind::kList && text.empty()) {
     return "empty";
   }
-  std::string whole = text;
-  if (kind == Kind::kList) {
-    std::vector<std::string> items(children.size());
-    for (std::size_t i = 0; i < items.size(); ++i) {
-      items[i] = children[i].quote();
-    }
-    whole = fmt::format("[{}]", fmt::join(items, ", "));
-  }
+  const std::string whole = flow_text();
   const std::string start = fmt::format("{:.80}", whole);
   return start == whole ? whole : start + "...";
 }

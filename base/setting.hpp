@@ -32,11 +32,15 @@ struct Setting {
 
   Kind kind = Kind::kNull;
   // The key of this node, when its parent is a map.
-  std::string name;
-  std::string text;
-  std::vector<Setting> children;
-  Origin origin;
+  std::string name{};
+  std::string text{};
+  std::vector<Setting> children{};
+  Origin origin{};
 
+  // Whether both say the same, wherever they were written.
+  bool operator==(const Setting& other) const;
+  // The whole node on one line, in YAML's flow style.
+  [[nodiscard]] std::string flow_text() const;
   // A short form of the node, to quote in a message.
   [[nodiscard]] std::string quote() const;
 };

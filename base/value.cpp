@@ -72,39 +72,84 @@ std::optional<std::vector<int>> parse_ints(const Setting& setting, std::string_v
 }
 
 template <class Pair>
-Parsed parse_pair(const Setting& setting) {
+std::optional<Pair> parse_pair(const Setting& setting) {
   const auto numbers = parse_ints(setting, ",xX");
-  return numbers && numbers->size() == 2 ? Parsed{Pair{numbers->front(), numbers->back()}}
+  return numbers && numbers->size() == 2 ? std::optional{Pair{numbers->front(), numbers->back()}}
                                          : std::nullopt;
+}
+
+template <class Item>
+std::optional<std::vector<Item>> parse_list(const Setting& setting,
+                                            std::optional<Item> (*parse_item)(const Setting&)) {
+  std::vector<Item> items;
+  for (const Setting& child : setting.children) {
+    const std::optional<Item> item = parse_item(child);
+    if (!item) {
+      return std::nullopt;
+    }
+    items.push_back(*item);
+  }
+  return setting.kind == Setting::Kind::kList ? std::optional{items} : std::nullopt;
+}
+
+std::optional<Link> parse_link(const Setting& setting) {
+  const auto ends = parse_list(setting, parse_pair<Coord>);
+  return ends && ends->size() == 2 ? std::optional{Link{ends->front(), ends->back()}}
+                                   : std::nullopt;
+}
+
+Setting tree_of(int number) {
+  return {.kind = Setting::Kind::kScalar, .text = std::to_string(number)};
+}
+Setting tree_of(Coord at) {
+  return {.kind = Setting::Kind::kList, .children = {tree_of(at.x), tree_of(at.y)}};
+}
+Setting tree_of(Link link) {
+  return {.kind = Setting::Kind::kList, .children = {tree_of(link.from), tree_of(link.to)}};
+}
+template <class Item>
+Setting tree_of(const std::vector<Item>& items) {
+  Setting list{.kind = Setting::Kind::kList};
+  for (const Item& item : items) {
+    list.children.push_back(tree_of(item));
+  }
+  return list;
 }
 
 }  // namespace
 
 std::optional<Value> parse_value(const Setting& setting, const Value& like) {
-  const bool has_items = std::holds_alternative<std::vector<int>>(to_plain(like));
-  if (setting.kind != Setting::Kind::kScalar &&
+  const PlainValue plain = to_plain(like);
+  const bool has_items = std::holds_alternative<std::vector<int>>(plain);
+  if (!std::holds_alternative<Setting>(plain) && setting.kind != Setting::Kind::kScalar &&
       (setting.kind != Setting::Kind::kList || !has_items)) {
     return std::nullopt;
   }
   const std::string& text = setting.text;
-  return std::visit(Overloaded{
-                        [](std::monostate) -> Parsed { return std::nullopt; },
-                        [&](int) -> Parsed { return parse_int(text); },
-                        [&](std::int64_t) -> Parsed { return parse_integer(text); },
-                        [&](double) -> Parsed { return parse_real(text); },
-                        [&](bool) -> Parsed { return parse_bool(text); },
-                        [&](const std::string&) -> Parsed { return text; },
-                        [&](const std::filesystem::path&) { return parse_path(setting); },
-                        [&](Cycles) -> Parsed { return parse_cycles(text); },
-                        [&](Bytes) -> Parsed { return parse_bytes(text); },
-                        [&](Seconds) -> Parsed { return parse_seconds(text); },
-                        [&](Hertz) -> Parsed { return parse_hertz(text); },
-                        [&](BitRate) -> Parsed { return parse_bit_rate(text); },
-                        [&](Size) { return parse_pair<Size>(setting); },
-                        [&](Coord) { return parse_pair<Coord>(setting); },
-                        [&](const std::vector<int>&) -> Parsed { return parse_ints(setting, ","); },
-                    },
-                    like);
+  return std::visit(
+      Overloaded{
+          [](std::monostate) -> Parsed { return std::nullopt; },
+          [&](int) -> Parsed { return parse_int(text); },
+          [&](std::int64_t) -> Parsed { return parse_integer(text); },
+          [&](double) -> Parsed { return parse_real(text); },
+          [&](bool) -> Parsed { return parse_bool(text); },
+          [&](const std::string&) -> Parsed { return text; },
+          [&](const std::filesystem::path&) { return parse_path(setting); },
+          [&](Cycles) -> Parsed { return parse_cycles(text); },
+          [&](Bytes) -> Parsed { return parse_bytes(text); },
+          [&](Seconds) -> Parsed { return parse_seconds(text); },
+          [&](Hertz) -> Parsed { return parse_hertz(text); },
+          [&](BitRate) -> Parsed { return parse_bit_rate(text); },
+          [&](Size) -> Parsed { return parse_pair<Size>(setting); },
+          [&](Coord) -> Parsed { return parse_pair<Coord>(setting); },
+          [&](const std::vector<int>&) -> Parsed { return parse_ints(setting, ","); },
+          [&](const std::vector<Coord>&) -> Parsed {
+            return parse_list(setting, parse_pair<Coord>);
+          },
+          [&](const std::vector<Link>&) -> Parsed { return parse_list(setting, parse_link); },
+          [&](const Setting&) -> Parsed { return setting; },
+      },
+      like);
 }
 
 PlainValue to_plain(const Value& value) {
@@ -114,6 +159,8 @@ PlainValue to_plain(const Value& value) {
           [](Cycles cycles) -> PlainValue { return cycles.count(); },
           [](Size size) -> PlainValue { return std::vector{size.width, size.height}; },
           [](Coord at) -> PlainValue { return std::vector{at.x, at.y}; },
+          [](const std::vector<Coord>& tiles) -> PlainValue { return tree_of(tiles); },
+          [](const std::vector<Link>& links) -> PlainValue { return tree_of(links); },
           [](const auto& other) -> PlainValue {
             if constexpr (requires { format_quantity(other); }) {
               return format_quantity(other);
@@ -130,6 +177,7 @@ std::string to_text(const Value& value) {
       Overloaded{
           [](std::monostate) { return std::string{"null"}; },
           [](const std::vector<int>& items) { return fmt::format("[{}]", fmt::join(items, ", ")); },
+          [](const Setting& tree) { return tree.flow_text(); },
           [](const auto& scalar) { return fmt::to_string(scalar); },
       },
       to_plain(value));
@@ -182,6 +230,13 @@ TypeWords type_words(const Value& like) {
           [&](Size) { return words("[width, height]", "as in [12, 7] or 12x7"); },
           [&](Coord) { return words("[x, y]", "as in [4, 1]"); },
           [&](const std::vector<int>&) { return words("a list of whole numbers"); },
+          [&](const std::vector<Coord>&) {
+            return words("a list of [x, y]", "as in [[2, 1], [5, 0]]");
+          },
+          [&](const std::vector<Link>&) {
+            return words("a list of pairs of [x, y]", "as in [[[2, 1], [3, 1]]]");
+          },
+          [&](const Setting&) { return words("nested YAML"); },
       },
       like);
 }

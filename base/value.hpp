@@ -14,14 +14,15 @@
 
 namespace wafersim {
 
-// std::monostate is a key left unset, and std::string the name of a choice.
+// std::monostate is a key left unset, and std::string the name of a choice. A Setting is a tree
+// that the key's owner reads for itself.
 using Value = std::variant<std::monostate, int, std::int64_t, double, bool, std::string,
                            std::filesystem::path, Cycles, Bytes, Seconds, Hertz, BitRate, Size,
-                           Coord, std::vector<int>>;
+                           Coord, std::vector<int>, std::vector<Coord>, std::vector<Link>, Setting>;
 
 // A value in the types that YAML and JSON have.
-using PlainValue =
-    std::variant<std::monostate, std::int64_t, double, bool, std::string, std::vector<int>>;
+using PlainValue = std::variant<std::monostate, std::int64_t, double, bool, std::string,
+                                std::vector<int>, Setting>;
 
 // Reads `setting` as the type that `like` holds. Empty if it is not one.
 std::optional<Value> parse_value(const Setting& setting, const Value& like);

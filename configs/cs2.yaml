@@ -17,6 +17,14 @@ fabric:
   multiple_rx: true  # SDK, Builtins
   switch_rx_and_tx: false  # Cerebras/csl-examples, spmv-hypersparse
   colors_without_switch: []  # SDK, Builtins
+  defects:
+    tiles: []  # assumed: repairs hide defects from programs
+    links: []  # assumed
+    tile_rate: 0  # assumed
+    link_rate: 0  # assumed
+  die_edge:
+    every: 0  # assumed: programs see one even mesh
+    latency: 0  # assumed
 pe:
   memory: 48 KiB  # SDK, Computing with Cerebras
   input_queues: [6, 6, 4, 4, 2, 2, 2, 2]  # SDK, DSDs

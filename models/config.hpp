@@ -11,13 +11,7 @@
 
 namespace wafersim {
 
-// Two neighbors, relative to the program rectangle.
-struct Link {
-  Coord from;
-  Coord to;
-  bool operator==(const Link&) const = default;
-};
-
+// Places are relative to the program rectangle.
 struct DefectsConfig {
   std::vector<Coord> tiles;
   std::vector<Link> links;

@@ -53,6 +53,19 @@ void declare_fabric(Keys& keys, FabricConfig& fabric) {
       .length(0, kMostColors);
 }
 
+void declare_terrain(Keys& keys, DefectsConfig& defects, DieEdgeConfig& die_edge) {
+  keys.add("fabric.defects.tiles", defects.tiles, "dead tiles, in the program's coordinates");
+  keys.add("fabric.defects.links", defects.links, "dead links, each between two neighbors");
+  keys.add("fabric.defects.tile_rate", defects.tile_rate, "share of tiles dead at random, by seed")
+      .range(0, 1);
+  keys.add("fabric.defects.link_rate", defects.link_rate, "share of links dead at random, by seed")
+      .range(0, 1);
+  keys.add("fabric.die_edge.every", die_edge.every, "tiles along a side of a die; 0 for no edges")
+      .range(0, kLongestSide);
+  keys.add("fabric.die_edge.latency", die_edge.latency, "extra time on a link between two dies")
+      .range(0, kLongestLatency);
+}
+
 void declare_pe(Keys& keys, PeConfig& pe) {
   keys.add("pe.memory", pe.memory, "memory of each PE").range(kKibibyte, kGibibyte);
   keys.add("pe.input_queues", pe.input_queues, "depth of each input queue in wavelets, by id")
@@ -145,6 +158,7 @@ void declare_host(Keys& keys, HostConfig& host) {
 
 void declare_machine_keys(Keys& keys, Config& config) {
   declare_fabric(keys, config.fabric);
+  declare_terrain(keys, config.fabric.defects, config.fabric.die_edge);
   declare_pe(keys, config.pe);
   declare_simd(keys, config.pe.simd);
   declare_costs(keys, config.pe.costs);

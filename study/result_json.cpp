@@ -4,6 +4,7 @@
 #include <optional>
 #include <variant>
 
+#include "base/quantity.hpp"
 #include "study/result.hpp"
 
 namespace wafersim {
@@ -13,12 +14,30 @@ using Json = nlohmann::ordered_json;
 
 constexpr int kFormat = 1;
 
+// Text becomes a number only where that reads back as the same text.
+Json json_of_tree(const Setting& tree) {
+  if (tree.kind == Setting::Kind::kNull) {
+    return {};
+  }
+  if (tree.kind == Setting::Kind::kScalar) {
+    const auto number = parse_integer(tree.text);
+    return number && std::to_string(*number) == tree.text ? Json(*number) : Json(tree.text);
+  }
+  Json json = tree.kind == Setting::Kind::kMap ? Json::object() : Json::array();
+  for (const Setting& child : tree.children) {
+    (json.is_object() ? json[child.name] : json.emplace_back()) = json_of_tree(child);
+  }
+  return json;
+}
+
 template <class... Types>
 Json json_of(const std::variant<Types...>& value) {
   return std::visit(
       []<class Type>(const Type& held) {
         if constexpr (std::is_same_v<Type, std::monostate>) {
           return Json{};
+        } else if constexpr (std::is_same_v<Type, Setting>) {
+          return json_of_tree(held);
         } else {
           return Json(held);
         }

@@ -1,0 +1,1 @@
+wafersim_test(routing SOURCES routing_test.cpp USES wafersim_kernels)
