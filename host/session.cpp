@@ -38,19 +38,18 @@ RunOutcome Session::run(const ProgressObserver& observer) {
   const auto report = [&](Cycles now) {
     observer({now, runtime_.commands_issued(), wafer_.host_link().completions().count()});
   };
-  const bool could_go_on = wafer_.run(limit, observer ? std::function{report} : nullptr);
+  wafer_.run(limit, observer ? std::function{report} : nullptr);
 
-  RunOutcome outcome;
   const Engine& engine = wafer_.engine();
   if (wafer_.fault()) {
     error_ = wafer_.fault();
     ended_ = engine.wheel.now() + 1_cycles;
   }
-  // Wake-ups that find nothing to do depend on the leases, so a deadlock dates from the last real
-  // act.
-  const Cycles end = ended_.value_or(could_go_on ? limit : engine.wheel.now() + 1_cycles);
-  wafer_.settle(ended_ || could_go_on ? end : std::max(end, engine.last_activity));
-  outcome.cycles = end;
+  RunOutcome outcome;
+  outcome.cycles = ended_.value_or(limit);
+  wafer_.settle(outcome.cycles);
+  outcome.wavelet_hops = engine.wavelet_hops;
+  outcome.host = runtime_.records(outcome.cycles);
 
   if (error_) {
     try {
@@ -59,7 +58,7 @@ RunOutcome Session::run(const ProgressObserver& observer) {
       outcome.status = Status::kFailed;
       outcome.message = fault.what();
     }
-  } else if (!ended_ && could_go_on) {
+  } else if (!ended_ && wafer_.would_move(limit)) {
     outcome.status = Status::kLimit;
     outcome.message =
         fmt::format("the run reached {} cycles{}", limit.count(),
@@ -70,8 +69,6 @@ RunOutcome Session::run(const ProgressObserver& observer) {
     outcome.cycles = std::max(engine.last_activity, runtime_.waiting_since());
     outcome.message = diagnose_hang(wafer_, runtime_);
   }
-  outcome.wavelet_hops = engine.wavelet_hops;
-  outcome.host = runtime_.records(outcome.cycles);
   outcome.bottleneck = bottleneck(outcome.cycles);
   return outcome;
 }

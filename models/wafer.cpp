@@ -101,7 +101,7 @@ void Wafer::add_stream(CommandKind direction, Color color) {
   }
 }
 
-bool Wafer::run(Cycles limit, std::function<void(Cycles)> on_progress) {
+void Wafer::run(Cycles limit, std::function<void(Cycles)> on_progress) {
   for (const Pe& each : pes_) {
     if (each.core().program == nullptr) {
       each.fault("it has no program");
@@ -114,7 +114,6 @@ bool Wafer::run(Cycles limit, std::function<void(Cycles)> on_progress) {
   // What the host does at the very start of the last cycle still counts.
   sc_core::sc_start(clock_.start_of(limit_) + sc_core::sc_get_time_resolution(),
                     sc_core::SC_EXIT_ON_STARVATION);
-  return sc_core::sc_pending_activity();
 }
 
 void Wafer::turn_wheel() {
@@ -123,8 +122,8 @@ void Wafer::turn_wheel() {
   for (Cycles due = engine_.wheel.next_due(); due < clock_.horizon() && !fault_;
        due = engine_.wheel.next_due()) {
     run_cycle(due);
-    if (steps_ >= kStepsPerReport && on_progress_) {
-      steps_ = 0;
+    if (steps_ >= next_report_ && on_progress_) {
+      next_report_ = steps_ + kStepsPerReport;
       on_progress_(due);
     }
   }
@@ -155,16 +154,35 @@ void Wafer::run_cycle(Cycles cycle) {
   }
 }
 
-void Wafer::settle(Cycles end) {
+void Wafer::end_leases(Cycles now) {
   for (Pe& each : pes_) {
-    each.settle(end);
+    each.settle(now);
   }
   for (Router& each : routers_) {
-    each.settle(end);
+    each.settle(now);
   }
+}
+
+void Wafer::settle(Cycles end) {
+  end_leases(end);
   for (MemcpyRow& each : rows_) {
     each.settle(end);
   }
+}
+
+// Something due on the wheel proves nothing, since a lease that ended early leaves its wake-up
+// there.
+bool Wafer::would_move(Cycles end) {
+  clock_.cancel_alarm();
+  while (!sc_core::sc_pending_activity() && engine_.last_activity < end && !fault_) {
+    const Cycles due = engine_.wheel.next_due();
+    if (due == kNever) {
+      return false;
+    }
+    run_cycle(due);
+    end_leases(due + 1_cycles);
+  }
+  return true;
 }
 
 }  // namespace wafersim

@@ -41,17 +41,22 @@ class Wafer final : public sc_core::sc_module {
   [[nodiscard]] Engine& engine() { return engine_; }
 
   // Runs until someone calls sc_pause(), a tile faults, nothing can move, or `limit` is reached.
-  // `on_progress` is called every few thousand steps. Returns whether anything could still move.
-  bool run(Cycles limit, std::function<void(Cycles)> on_progress = {});
+  // `on_progress` is called every few thousand steps.
+  void run(Cycles limit, std::function<void(Cycles)> on_progress = {});
   // The first fault, if any. The cycle in which it arose was run to its end.
   [[nodiscard]] std::exception_ptr fault() const { return fault_; }
-  // Ends all leases and brings the counters up to the start of cycle `end`. Nothing may run after.
+  // How often a tile or row was woken: the simulator's work, which leases are there to save.
+  [[nodiscard]] std::int64_t steps() const { return steps_; }
+  // Ends all leases and brings the counters up to the start of cycle `end`. Call it once.
   void settle(Cycles end);
+  // After that: whether anything would still have moved. Finding out may run one more cycle.
+  bool would_move(Cycles end);
 
  private:
   [[nodiscard]] std::size_t index(Coord at) const;
   void build_tiles();
   void build_channels();
+  void end_leases(Cycles now);
   void turn_wheel();
   void run_cycle(Cycles cycle);
 
@@ -69,6 +74,7 @@ class Wafer final : public sc_core::sc_module {
   Cycles limit_ = kNever;
   std::function<void(Cycles)> on_progress_;
   std::int64_t steps_ = 0;
+  std::int64_t next_report_ = 0;
   std::exception_ptr fault_;
 };
 

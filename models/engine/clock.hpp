@@ -30,6 +30,7 @@ class Clock {
   // Fires when the wheel has something due.
   [[nodiscard]] const sc_core::sc_event& alarm() const { return alarm_; }
   void set_alarm();
+  void cancel_alarm() { alarm_.cancel(); }
   // The wheel may run through all cycles before this one without giving way to SystemC.
   [[nodiscard]] Cycles horizon() const { return horizon_; }
   void open_horizon(Cycles limit);

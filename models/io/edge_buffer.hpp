@@ -21,6 +21,7 @@ class EdgeBuffer final : public sc_core::sc_module {
   // The words that the buffer columns hold, beyond those on the links.
   [[nodiscard]] std::int64_t storage() const { return storage_; }
   [[nodiscard]] Cycles latency() const { return to_cycle(latency_); }
+  [[nodiscard]] std::int64_t words_from_channel() const { return channel_.size(); }
   // When the row moved each word.
   [[nodiscard]] const Timeline& slots() const { return row_; }
 

@@ -74,6 +74,7 @@ class MemcpyRow final : public sc_core::sc_module, public RowPort, public HostTr
   // Counts the hops of all slots before `end`.
   void settle(Cycles end);
 
+  [[nodiscard]] const EdgeBuffer& west() const { return west_; }
   // The job that the row is held up by, if any.
   [[nodiscard]] const RowJob* current_job() const {
     return current_ < announced_ ? &job_at(current_) : nullptr;

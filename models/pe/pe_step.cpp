@@ -39,6 +39,10 @@ void Pe::step() {
 void Pe::settle(Cycles now) {
   if (datapath_.leased()) {
     datapath_.end_lease(now);
+    core_.engine.wheel.wake(core_.id, now);
+  }
+  if (host_.copying()) {
+    host_.catch_up(now - 1_cycles);
   }
 }
 

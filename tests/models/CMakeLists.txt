@@ -1,0 +1,12 @@
+wafersim_test(
+  models
+  SOURCES
+    engine_test.cpp
+    lease_test.cpp
+    random_routes.cpp
+    random_workload.cpp
+    router_test.cpp
+    switch_test.cpp
+    task_test.cpp
+    vector_test.cpp
+  USES wafersim_study)

@@ -1,0 +1,124 @@
+#include <cstdlib>
+#include <sstream>
+
+#include "tests/child_process.hpp"
+#include "tests/models/random_workload.hpp"
+#include "tests/rig.hpp"
+
+namespace wafersim {
+namespace {
+
+class RandomWorkloads : public testing::TestWithParam<int> {};
+
+// WAFERSIM_SEEDS sets the number of seeds in each batch, for a longer search.
+TEST_P(RandomWorkloads, GiveTheSameResultsWithTrainsOnAndOff) {
+  const char* wanted = std::getenv("WAFERSIM_SEEDS");
+  const int seeds = wanted != nullptr ? std::stoi(wanted) : 250;
+  int finished = 0;
+  std::array<std::int64_t, 2> steps{};
+  for (int i = 0; i < seeds; ++i) {
+    const std::uint64_t seed = (static_cast<std::uint64_t>(GetParam()) * 1'000'000) + i;
+    SCOPED_TRACE(testing::Message() << "seed " << seed);
+    std::array<std::string, 2> observed;
+    for (const std::size_t trains : {0U, 1U}) {
+      std::string text;
+      ASSERT_NO_THROW(text =
+                          in_child_process([&] { return run_random_workload(seed, trains == 1); }));
+      int status = 0;
+      std::int64_t taken = 0;
+      std::istringstream(text) >> status >> taken;
+      finished += status == 0 && trains == 1 ? 1 : 0;
+      steps[trains] += taken;
+      observed[trains] = std::to_string(status) + text.substr(text.find('\n'));
+    }
+    ASSERT_EQ(observed[0], observed[1]);
+  }
+  // Otherwise the comparison would say little.
+  EXPECT_GT(finished, seeds / 2);
+  EXPECT_LT(steps[1], steps[0] * 9 / 10);
+}
+
+INSTANTIATE_TEST_SUITE_P(Batches, RandomWorkloads, testing::Range(0, 4));
+
+struct StreamShape {
+  const char* name;
+  const char* machine = "wse2-sim";
+  bool multicast = false;
+  bool chained = false;
+  int source_work = 0;
+  int sink_work = 0;
+  int sink_delay = 0;
+};
+
+// Sends `words` along a row of 12 PEs, and returns the steps that the simulator took.
+std::string steps_of_stream(const StreamShape& shape, int words) {
+  constexpr int kLast = 11;
+  constexpr QueueId kQueue{4};
+  Rig rig(shape.machine);
+  Wafer& wafer = rig.build({kLast + 1, 1});
+  const auto color_into = [&](int x) { return static_cast<Color>(shape.chained ? x % 2 : 0); };
+  Array<float> sum;
+  for (int x = 0; x <= kLast; ++x) {
+    const FabricIn in{color_into(x), kQueue, words};
+    const FabricOut out{color_into(x + 1), kQueue, words};
+    sum = rig.program({x, 0}).allocate<float>("sum", 1);
+    Instruction instruction{Op::kFadds, sum.dsd(0, words, 0), in, Scalar{to_word(1)}};
+    if (x == 0) {
+      instruction = {Op::kMov32, out, Scalar{to_word(1)}, {}, 0, Cycles{shape.source_work}};
+    } else if (x == kLast) {
+      instruction.work = Cycles{shape.sink_work};
+    } else if (shape.chained) {
+      instruction.dest = out;
+    }
+    if (shape.chained && x > 0) {
+      rig.route_along_row(color_into(x), x - 1, x);
+    } else if (!shape.chained) {
+      PortSet tx = x == kLast ? PortSet{Port::kRamp} : PortSet{Port::kEast};
+      tx = shape.multicast && x > 0 ? tx | PortSet{Port::kRamp} : tx;
+      wafer.set_route({x, 0}, Color{0}, {{x == 0 ? Port::kRamp : Port::kWest}, tx});
+    }
+    if (x == 0 || x == kLast || shape.multicast || shape.chained) {
+      const Cycles delay{x == kLast ? shape.sink_delay : 0};
+      rig.start_with({x, 0}, [instruction, delay](Pe& pe) -> Task {
+        co_await pe.spend(delay);
+        co_await pe.run(instruction);
+      });
+    }
+  }
+  rig.run_tiles();
+  if (rig.contents({kLast, 0}, sum)[0] != (shape.chained ? kLast + 1 : 2)) {
+    throw Fault("the last word is wrong");
+  }
+  return std::to_string(wafer.steps());
+}
+
+class LeasedStream : public testing::TestWithParam<StreamShape> {};
+
+TEST_P(LeasedStream, TakesNoMoreStepsForThirtyTimesTheWords) {
+  const auto steps = [](int words) {
+    return std::stoll(in_child_process([&] { return steps_of_stream(GetParam(), words); }));
+  };
+  EXPECT_LE(steps(30'000), steps(1000));
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    Shapes, LeasedStream,
+    testing::Values(StreamShape{.name = "PointToPoint"},
+                    StreamShape{.name = "LateSink", .sink_delay = 300},
+                    StreamShape{.name = "SlowSource", .source_work = 2},
+                    StreamShape{.name = "SlowSink", .sink_work = 2},
+                    StreamShape{.name = "Multicast", .multicast = true},
+                    StreamShape{
+                        .name = "MulticastWithASlowBranch", .multicast = true, .sink_work = 3},
+                    StreamShape{.name = "Chain", .chained = true},
+                    StreamShape{.name = "ChainIntoASlowSink", .chained = true, .sink_work = 1},
+                    StreamShape{.name = "SlowChainOnWse3",
+                                .machine = "wse3-sim",
+                                .chained = true,
+                                .source_work = 1,
+                                .sink_work = 4,
+                                .sink_delay = 200}),
+    [](const auto& shape) { return shape.param.name; });
+
+}  // namespace
+}  // namespace wafersim

@@ -1,0 +1,13 @@
+// A seeded machine, set of routes, PE programs and host script that use every feature of the model
+// at once. Some hang, fault or are cut short; they must do so alike with trains on and off.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace wafersim {
+
+// The first line gives the status and the simulator's steps; the rest, everything observable.
+std::string run_random_workload(std::uint64_t seed, bool trains);
+
+}  // namespace wafersim
