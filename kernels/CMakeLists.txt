@@ -3,6 +3,7 @@ wafersim_layer(
   kernels WHOLE
   SOURCES
     kernel.cpp
+    needs.cpp
     simulate.cpp
   USES wafersim_host wafersim_matrix)
 

@@ -3,6 +3,7 @@
 
 #include "base/geometry.hpp"
 #include "base/keys.hpp"
+#include "models/placement.hpp"
 
 namespace wafersim {
 
@@ -15,6 +16,14 @@ inline void declare_width(Keys& keys, int& width) {
 inline void declare_rectangle(Keys& keys, Size& size) {
   declare_width(keys, size.width);
   keys.add("height", size.height, "PEs from north to south").range(1, kLongestSide);
+}
+
+// The whole wafer less the border, the memcpy columns and `buffer_columns`.
+inline Size largest_rectangle(const FabricConfig& fabric, int buffer_columns = 0) {
+  constexpr int kBorders = 2 * Placement::kBorder;
+  constexpr int kMemcpyColumns = Placement::kWestMemcpyColumns + Placement::kEastMemcpyColumns;
+  return {fabric.max_dims.width - kBorders - kMemcpyColumns - buffer_columns,
+          fabric.max_dims.height - kBorders};
 }
 
 }  // namespace wafersim

@@ -1,0 +1,1 @@
+target_sources(wafersim_kernels PRIVATE color_swap.cpp)

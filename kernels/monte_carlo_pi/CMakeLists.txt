@@ -1,0 +1,1 @@
+target_sources(wafersim_kernels PRIVATE monte_carlo_pi.cpp)
