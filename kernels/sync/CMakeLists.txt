@@ -1,1 +1,1 @@
-target_sources(wafersim_kernels PRIVATE barrier.cpp stopwatch.cpp)
+target_sources(wafersim_kernels PRIVATE allreduce.cpp barrier.cpp stopwatch.cpp)

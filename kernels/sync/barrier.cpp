@@ -1,5 +1,7 @@
 #include "kernels/sync/barrier.hpp"
 
+#include "kernels/sync/broadcast.hpp"
+
 namespace wafersim {
 namespace {
 
@@ -46,18 +48,7 @@ void Barrier::route(Wafer& wafer, Coord at) const {
   if (at.x == 0) {
     line(resources_.column, at.y, size_.height, kNorth);
   }
-
-  Route release{.rx = {at.x > 0 ? kWest : kNorth}, .tx = {kRamp}};
-  if (at == Coord{}) {
-    release = {.rx = {kRamp}, .tx = {}};
-  }
-  if (at.x < size_.width - 1) {
-    release.tx.add(kEast);
-  }
-  if (at.x == 0 && at.y < size_.height - 1) {
-    release.tx.add(kSouth);
-  }
-  wafer.set_route(at, resources_.release, release);
+  wafer.set_route(at, resources_.release, broadcast_route(at, size_, {0, 0}));
 }
 
 void Barrier::arrive(Pe& pe) const { relay(pe, kRowStage, pe.at().x, size_.width); }
