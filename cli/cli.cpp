@@ -10,7 +10,9 @@
 
 #include "base/errors.hpp"
 #include "cli/commands.hpp"
+#include "cli/study_commands.hpp"
 #include "study/output.hpp"
+#include "study/sweep/slurm_batch.hpp"
 
 namespace wafersim {
 namespace {
@@ -24,6 +26,62 @@ void handle_systemc_report(const sc_core::sc_report& report,
   }
 }
 
+// Values are collected one by one, since CLI11 would split one in brackets into several.
+CLI::Option* add_repeated(CLI::App& command, const std::string& name,
+                          std::vector<std::string>& values, const std::string& meaning) {
+  return command.add_option(name)
+      ->description(meaning + "; may be repeated")
+      ->take_all()
+      ->each([&values](const std::string& value) { values.push_back(value); });
+}
+
+void add_scenario_options(CLI::App& command, RunOptions& options) {
+  command.add_option("scenario", options.scenario, "A YAML scenario")
+      ->required()
+      ->type_name("FILE");
+  add_repeated(command, "--set", options.overrides,
+               "Give a key this value, whatever the scenario says")
+      ->type_name("KEY=VALUE");
+  command.add_flag("--json", options.json, "Print the result as JSON");
+}
+
+void add_runner_options(CLI::App& command, RunnerOptions& options) {
+  command.add_option("-j,--jobs", options.jobs, "Points at a time; default: one for each core")
+      ->type_name("N");
+  command
+      .add_option("--timeout", options.timeout,
+                  "Wall time for each point, or 0 for no limit; default: 3600")
+      ->type_name("SECONDS");
+  command
+      .add_option("--memory", options.memory,
+                  "Memory for all points together; default: 90% of what is free")
+      ->type_name("SIZE");
+}
+
+CLI::App* add_sweep(CLI::App& app, SweepOptions& options) {
+  CLI::App* sweep = app.add_subcommand("sweep", "Simulate every combination of some keys' values");
+  add_scenario_options(*sweep, options);
+  add_repeated(*sweep, "--vary", options.varied,
+               "Sweep a key over values, and ranges such as '10..100 step 10' or '1..64 x2'")
+      ->type_name("KEY=A,B,C");
+  add_runner_options(*sweep, options.runner);
+  sweep->add_flag("--slurm", options.slurm, "Run the points as a Slurm job array");
+  sweep
+      ->add_option("--out", options.out,
+                   "Write results.csv, results.json and report.html here, and resume from here")
+      ->type_name("DIR");
+  return sweep;
+}
+
+CLI::App* add_sensitivity(CLI::App& app, SensitivityOptions& options) {
+  CLI::App* sensitivity = app.add_subcommand(
+      "sensitivity", "Rank the machine's parameters by what improving each gains");
+  add_scenario_options(*sensitivity, options);
+  sensitivity->add_option("--factor", options.factor, "How much better to make each; default: 2");
+  add_runner_options(*sensitivity, options.runner);
+  return sensitivity;
+}
+
 ExitStatus dispatch(int argc, const char* const* argv) {
   CLI::App app{"A discrete-event simulator of a wafer-scale engine and its host link.", "wafersim"};
   app.set_version_flag("--version", "wafersim " WAFERSIM_VERSION);
@@ -34,17 +92,20 @@ ExitStatus dispatch(int argc, const char* const* argv) {
 
   RunOptions run_options;
   CLI::App* run = app.add_subcommand("run", "Simulate one scenario");
-  run->add_option("scenario", run_options.scenario, "A YAML scenario")
-      ->required()
-      ->type_name("FILE");
-  // Collected one by one, since CLI11 would split a value in brackets into several.
-  run->add_option("--set", "Give a key this value, whatever the scenario says; may be repeated")
-      ->type_name("KEY=VALUE")
-      ->take_all()
-      ->each([&](const std::string& assignment) { run_options.overrides.push_back(assignment); });
-  run->add_flag("--json", run_options.json, "Print the result as JSON");
-  run->add_option("--out", run_options.out, "Also write result.json into this folder")
+  add_scenario_options(*run, run_options);
+  run->add_option("--out", run_options.out, "Also write result.json and report.html here")
       ->type_name("DIR");
+
+  SweepOptions sweep_options;
+  const CLI::App* sweep = add_sweep(app, sweep_options);
+  SensitivityOptions sensitivity_options;
+  const CLI::App* sensitivity = add_sensitivity(app, sensitivity_options);
+
+  std::string task_folder;
+  std::size_t task_number = 0;
+  CLI::App* task = app.add_subcommand(std::string(kSlurmTaskCommand))->group("");
+  task->add_option("folder", task_folder)->required();
+  task->add_option("number", task_number)->required();
 
   std::string topic;
   CLI::App* describe = app.add_subcommand("describe", "Explain kernels, machines and keys");
@@ -64,6 +125,16 @@ ExitStatus dispatch(int argc, const char* const* argv) {
 
   if (run->parsed()) {
     return run_command(run_options);
+  }
+  if (sweep->parsed()) {
+    return sweep_command(sweep_options);
+  }
+  if (sensitivity->parsed()) {
+    return sensitivity_command(sensitivity_options);
+  }
+  if (task->parsed()) {
+    run_slurm_task(task_folder, task_number);
+    return ExitStatus::kOk;
   }
   if (describe->parsed()) {
     return describe_command(topic);

@@ -7,6 +7,7 @@
 #include "cli/commands.hpp"
 #include "cli/progress_line.hpp"
 #include "study/output.hpp"
+#include "study/report/reports.hpp"
 #include "study/result.hpp"
 #include "study/scenario.hpp"
 
@@ -42,8 +43,10 @@ ExitStatus run_command(const RunOptions& options) {
   const auto start = std::chrono::steady_clock::now();
   Scenario scenario(options.scenario, options.overrides);
   std::optional<OutputFile> file;
+  std::optional<OutputFile> report;
   if (!options.out.empty()) {
     file.emplace(std::filesystem::path(options.out) / "result.json", is_result_json);
+    report.emplace(std::filesystem::path(options.out) / kReportFile, is_report_html);
   }
 
   const RunResult result = simulate_with_progress(scenario);
@@ -51,16 +54,12 @@ ExitStatus run_command(const RunOptions& options) {
 
   const std::string json = options.json || file ? result_json(scenario, result) : "";
   const std::string shown = options.json ? json : result_summary(scenario, result);
-  try {
+  print_after(shown, [&] {
     if (file) {
       file->write(json);
+      report->write(run_report(scenario, result));
     }
-  } catch (const OutputError&) {
-    // A full disk must not cost the user the result of a long run.
-    print_output(shown);
-    throw;
-  }
-  print_output(shown);
+  });
 
   if (result.status != Status::kOk) {
     std::cerr << result.message << '\n';

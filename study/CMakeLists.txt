@@ -7,3 +7,6 @@ target_compile_definitions(wafersim_study PUBLIC WAFERSIM_VERSION="${PROJECT_VER
 
 file(GLOB presets CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/configs/*.yaml)
 wafersim_embed(wafersim_study presets.inc ${presets})
+
+add_subdirectory(sweep)
+add_subdirectory(report)

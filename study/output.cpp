@@ -54,12 +54,8 @@ void OutputFile::refuse_foreign_file() const {
   if (!std::filesystem::exists(status)) {
     return;
   }
-  if (std::filesystem::is_regular_file(status)) {
-    std::ostringstream contents;
-    contents << std::ifstream(path_, std::ios::binary).rdbuf();
-    if (is_ours_(contents.view())) {
-      return;
-    }
+  if (std::filesystem::is_regular_file(status) && is_ours_(read_back(path_))) {
+    return;
   }
   throw OutputError(
       fmt::format("{} exists and wafersim did not write it; move it, or choose another folder",
@@ -67,7 +63,8 @@ void OutputFile::refuse_foreign_file() const {
 }
 
 void OutputFile::write(std::string_view contents) const {
-  const std::string draft = fmt::format("{}.{:08x}.part", path_.string(), std::random_device{}());
+  const std::string draft =
+      fmt::format("{}.{:08x}{}", path_.string(), std::random_device{}(), kDraftSuffix);
   refuse_foreign_file();
   const int descriptor = ::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
   check_written(path_.string(), error_unless(descriptor >= 0));
@@ -85,8 +82,24 @@ void OutputFile::write(std::string_view contents) const {
   check_written(path_.string(), error);
 }
 
+std::string read_back(const std::filesystem::path& path) {
+  std::ostringstream contents;
+  contents << std::ifstream(path, std::ios::binary).rdbuf();
+  return std::move(contents).str();
+}
+
 void print_output(std::string_view text) {
   check_written("standard output", write_all(STDOUT_FILENO, text));
+}
+
+void print_after(std::string_view text, const std::function<void()>& write_files) {
+  try {
+    write_files();
+  } catch (const OutputError&) {
+    print_output(text);
+    throw;
+  }
+  print_output(text);
 }
 
 }  // namespace wafersim

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <stdexcept>
+#include <string>
 #include <string_view>
 
 namespace wafersim {
@@ -12,6 +14,9 @@ class OutputError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
+
+// Ends the name that a file has until it is whole.
+inline constexpr std::string_view kDraftSuffix = ".part";
 
 class OutputFile {
  public:
@@ -31,7 +36,14 @@ class OutputFile {
   Recognizer is_ours_;
 };
 
+// The contents of a file written earlier; empty if it cannot be read.
+std::string read_back(const std::filesystem::path& path);
+
 // Writes to standard output and flushes. Throws OutputError.
 void print_output(std::string_view text);
+
+// Calls `write_files`, then prints `text` even if that threw: a full disk must not cost the user
+// the result of a long run.
+void print_after(std::string_view text, const std::function<void()>& write_files);
 
 }  // namespace wafersim

@@ -9,6 +9,9 @@
 
 namespace wafersim {
 
+// The version of the JSON layout.
+inline constexpr int kResultFormat = 1;
+
 constexpr std::string_view name_of(Status status) {
   switch (status) {
     case Status::kOk:

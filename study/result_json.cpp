@@ -6,13 +6,12 @@
 
 #include "base/quantity.hpp"
 #include "study/result.hpp"
+#include "study/value_json.hpp"
 
 namespace wafersim {
 namespace {
 
 using Json = nlohmann::ordered_json;
-
-constexpr int kFormat = 1;
 
 // Text becomes a number only where that reads back as the same text.
 Json json_of_tree(const Setting& tree) {
@@ -49,7 +48,7 @@ void nest_keys(Json& tree, const Keys& keys) {
   for (const Key& key : keys.all()) {
     std::string pointer = '/' + key.name();
     std::ranges::replace(pointer, '.', '/');
-    tree[Json::json_pointer(pointer)] = json_of(to_plain(key.value()));
+    tree[Json::json_pointer(pointer)] = value_json(key.value());
   }
 }
 
@@ -77,9 +76,12 @@ Json host_commands(const std::vector<CommandRecord>& commands, Hertz clock) {
 
 }  // namespace
 
+Json value_json(const Value& value) { return json_of(to_plain(value)); }
+
 std::string result_json(const Scenario& scenario, const RunResult& result) {
   const Hertz clock = scenario.config().fabric.clock;
-  Json json{{"format", kFormat}, {"version", WAFERSIM_VERSION}, {"status", name_of(result.status)}};
+  Json json{
+      {"format", kResultFormat}, {"version", WAFERSIM_VERSION}, {"status", name_of(result.status)}};
   if (result.status != Status::kOk) {
     json["message"] = result.message;
   }

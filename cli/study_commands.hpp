@@ -1,0 +1,39 @@
+// The commands that run many points, and what they share. Each throws InputError or OutputError.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/commands.hpp"
+#include "study/sweep/runner.hpp"
+
+namespace wafersim {
+
+// The options as they were typed. Those left out are empty.
+struct RunnerOptions {
+  std::optional<int> jobs;
+  std::string timeout;
+  std::string memory;
+
+  [[nodiscard]] RunnerLimits limits() const;
+};
+
+struct SweepOptions : RunOptions {
+  RunnerOptions runner;
+  std::vector<std::string> varied;
+  bool slurm = false;
+};
+
+struct SensitivityOptions : RunOptions {
+  RunnerOptions runner;
+  double factor = 2;
+};
+
+ExitStatus sweep_command(const SweepOptions& options);
+ExitStatus sensitivity_command(const SensitivityOptions& options);
+
+// The status with which `run` would have exited.
+ExitStatus exit_status_of(Ending ending);
+
+}  // namespace wafersim

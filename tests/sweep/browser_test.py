@@ -1,0 +1,158 @@
+#!/usr/bin/env python3
+"""Opens both kinds of report in headless Chromium, which it drives through a pipe.
+
+Usage: browser_test.py WAFERSIM [FOLDER_FOR_SCREENSHOTS]
+"""
+import base64
+import fcntl
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+WAFERSIM = Path(sys.argv[1]).resolve()
+SCREENSHOTS = Path(sys.argv[2]) if len(sys.argv) > 2 else None
+FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
+    --disable-component-update --disable-sync --remote-debugging-pipe""".split()
+# As a relative path, these are a folder and a file in it.
+AWKWARD_NAME = "=1+1\"'<!--</script><img src=x>&amp;.yaml"
+
+
+class Browser:
+    def __init__(self, profile):
+        commands, self.to_browser = os.pipe()
+        self.from_browser, answers = os.pipe()
+
+        def connect():
+            # Chromium reads descriptor 3 and writes 4, which either pipe may be using now.
+            high = [fcntl.fcntl(end, fcntl.F_DUPFD, 10) for end in (commands, answers)]
+            for number, end in enumerate(high, start=3):
+                os.dup2(end, number)
+
+        self.process = subprocess.Popen(
+            ["chromium", *FLAGS, "--host-resolver-rules=MAP * ~NOTFOUND",
+             f"--user-data-dir={profile}", *(["--no-sandbox"] if os.geteuid() == 0 else [])],
+            preexec_fn=connect, close_fds=False, stderr=subprocess.DEVNULL)
+        os.close(commands)
+        os.close(answers)
+        self.unread, self.events, self.session = b"", [], {}
+        target = self.call("Target.createTarget", url="about:blank")
+        self.session = self.call("Target.attachToTarget", flatten=True, **target)
+        for domain in ("Page", "Runtime", "Log", "Network"):
+            self.call(f"{domain}.enable")
+        self.call("Emulation.setDeviceMetricsOverride",
+                  width=1040, height=1100, deviceScaleFactor=1, mobile=False)
+
+    def receive(self):
+        while b"\0" not in self.unread:
+            block = os.read(self.from_browser, 1 << 16)
+            if not block:
+                raise RuntimeError("Chromium ended")
+            self.unread += block
+        text, self.unread = self.unread.split(b"\0", 1)
+        message = json.loads(text)
+        if "method" in message:
+            self.events.append(message)
+        return message
+
+    def call(self, method, **params):
+        request = {"id": 1, "method": method, "params": params, **self.session}
+        os.write(self.to_browser, json.dumps(request).encode() + b"\0")
+        while "id" not in (message := self.receive()):
+            pass
+        return message["result"]
+
+    def open(self, page):
+        self.events.clear()
+        self.call("Page.navigate", url=page.as_uri())
+        while not self.seen("Page.loadEventFired"):
+            self.receive()
+        if SCREENSHOTS:
+            picture = base64.b64decode(self.call("Page.captureScreenshot")["data"])
+            (SCREENSHOTS / f"{page.parent.name}.png").write_bytes(picture)
+
+    def value_of(self, script):
+        return self.call("Runtime.evaluate", expression=script, returnByValue=True)["result"]["value"]
+
+    def seen(self, *methods):
+        return [event["params"] for event in self.events if event["method"] in methods]
+
+    def complaints(self):
+        return self.seen("Runtime.exceptionThrown", "Runtime.consoleAPICalled", "Log.entryAdded")
+
+    def requests(self):
+        sent = self.seen("Network.requestWillBeSent")
+        urls = [one["request"]["url"] for one in sent[1:]]
+        return [url for url in urls if not url.startswith("data:")]
+
+    def close(self):
+        self.session = {}
+        self.call("Browser.close")
+        self.process.wait()
+
+
+class Reports(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+        cls.addClassCleanup(scratch.cleanup)
+        cls.folder = Path(scratch.name)
+        (cls.folder / "case.yaml").write_text("kernel.name: bandwidth_test\n")
+        (cls.folder / AWKWARD_NAME).parent.mkdir()
+        (cls.folder / AWKWARD_NAME).write_text("machine: cs3\n")
+        cls.browser = Browser(cls.folder / "profile")
+        cls.addClassCleanup(cls.browser.close)
+
+    def open_report(self, command, *arguments, status=0):
+        out = self.folder / self._testMethodName
+        done = subprocess.run([WAFERSIM, command, "case.yaml", *arguments, "--out", out],
+                              cwd=self.folder, capture_output=True, text=True, check=False)
+        self.assertEqual(done.returncode, status, done.stderr)
+        self.browser.open(out / "report.html")
+        self.browser.value_of("""document.querySelectorAll('select').forEach((chooser) => {
+            for (let i = chooser.length - 1; i >= 0; --i) {
+              chooser.selectedIndex = i;
+              chooser.dispatchEvent(new Event('change'));
+            }
+          }) ?? true""")
+        self.assertEqual(self.browser.complaints(), [])
+        self.assertEqual(self.browser.requests(), [])
+
+    def chart(self, script):
+        return self.browser.value_of(f"Chart.getChart(document.querySelector('canvas')).{script}")
+
+    def test_an_error_and_a_request_are_noticed(self):
+        (self.folder / "bad.html").write_text("<img src=absent.png><script>absent()</script>")
+        self.browser.open(self.folder / "bad.html")
+        self.assertTrue(self.browser.complaints())
+        self.assertEqual(self.browser.requests(), [(self.folder / "absent.png").as_uri()])
+
+    def test_a_run_has_a_bar_for_each_host_command(self):
+        self.open_report("run", "--set", f"machine={AWKWARD_NAME}")
+        result = json.loads((self.folder / self._testMethodName / "result.json").read_text())
+        self.assertEqual(self.chart("data.labels.length"), len(result["host"]))
+        self.assertIn(Path(AWKWARD_NAME).name, self.browser.value_of("document.title"))
+        self.assertIn(f"depends on {result['bottleneck']}",
+                      self.browser.value_of("document.body.innerText"))
+
+    def test_a_long_run_shares_bars(self):
+        self.open_report("run", "--set", "kernel.loop_count=1000")
+        self.assertLessEqual(self.chart("data.labels.length"), 40)
+
+    def test_a_geometric_sweep_has_a_log_axis_and_names_stay_text(self):
+        self.open_report("sweep", "--vary", f"machine=cs2,{AWKWARD_NAME}",
+                         "--vary", "kernel.pe_length=1..16384 x4", status=2)
+        self.assertEqual(self.chart("scales.x.type"), "logarithmic")
+        self.assertEqual(self.chart("data.datasets.map((set) => set.label)"),
+                         ["machine = cs2", f"machine = {AWKWARD_NAME}"])
+        self.assertIn(AWKWARD_NAME, self.browser.value_of("document.body.innerText"))
+
+    def test_a_sweep_of_choices_has_bars(self):
+        self.open_report("sweep", "--vary", "machine=cs2,cs3", "--vary", "kernel.direction=h2d,d2h")
+        self.assertEqual(self.chart("scales.x.ticks.map((tick) => tick.label)"), ["cs2", "cs3"])
+
+
+unittest.main(argv=sys.argv[:1])

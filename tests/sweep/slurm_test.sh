@@ -1,0 +1,110 @@
+#!/usr/bin/env bash
+# Sweeps on a real one-node Slurm, which this script starts on 127.0.0.1 and stops again.
+# Usage: slurm_test.sh FICKLE_WAFERSIM
+set -euo pipefail
+wafersim=$(readlink -f "$1")
+scratch=$(mktemp -d)
+export SLURM_CONF=$scratch/slurm.conf
+daemons=()
+
+finish() {
+  local status=$?
+  ((status == 0)) || tail -n 20 "$scratch"/*.log >&2
+  rm -f "$PWD"/hold-*
+  ((${#daemons[@]} == 0)) || kill "${daemons[@]}" || true
+  wait
+  rm -rf "$scratch"
+}
+trap finish EXIT
+
+await() {
+  for _ in {1..300}; do
+    "$@" && return
+    sleep 0.1
+  done
+  echo "gave up waiting for: $*" >&2
+  return 1
+}
+node_is_idle() { [[ $(sinfo --noheader --format=%t 2>/dev/null) == idle ]]; }
+queue_is_empty() { [[ -z $(squeue --noheader) ]]; }
+# Waits until point $1 has started, and cancels the task that runs it.
+cancel_point() {
+  await test -s "started-$1"
+  local job
+  job=$(tr '\0' '\n' <"/proc/$(<"started-$1")/environ" | sed -n 's/^SLURM_JOB_ID=//p')
+  rm "started-$1"
+  scancel "$(squeue --noheader --array --format='%A %i' | sed -n "s/^$job //p")"
+}
+
+read -r controller_port node_port < <(python3 -c '
+import socket
+held = [socket.create_server(("127.0.0.1", 0)) for _ in range(2)]
+print(*(one.getsockname()[1] for one in held))')
+mkdir "$scratch/state" "$scratch/spool"
+cat >"$SLURM_CONF" <<EOF
+ClusterName=wafersim
+SlurmctldHost=localhost(127.0.0.1)
+SlurmctldPort=$controller_port
+SlurmdPort=$node_port
+CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
+SlurmUser=$(id -un)
+SlurmdUser=$(id -un)
+AuthType=auth/none
+CredType=cred/none
+ProctrackType=proctrack/linuxproc
+TaskPlugin=task/none
+MpiDefault=none
+MailProg=/bin/true
+StateSaveLocation=$scratch/state
+SlurmdSpoolDir=$scratch/spool
+SlurmctldPidFile=$scratch/controller.pid
+SlurmdPidFile=$scratch/node.pid
+SelectType=select/cons_tres
+SelectTypeParameters=CR_CPU
+SlurmdParameters=config_overrides
+SchedulerParameters=batch_sched_delay=0,sched_interval=1,sched_min_interval=0
+MaxArraySize=3
+NodeName=one NodeHostname=localhost NodeAddr=127.0.0.1 CPUs=4
+PartitionName=all Nodes=one Default=YES State=UP
+EOF
+slurmctld -D >"$scratch/controller.log" 2>&1 &
+daemons+=($!)
+slurmd -D -N one >"$scratch/node.log" 2>&1 &
+daemons+=($!)
+await node_is_idle
+
+mkdir "$scratch/it's 100%a \$HOME"
+cd "$scratch/it's 100%a \$HOME"
+echo 'kernel.name: fickle' >fickle.yaml
+echo 'kernel.name: bandwidth_test' >copy.yaml
+
+echo "More points than an array holds, some of them refused, give the files of a local sweep"
+sweep=("$wafersim" sweep copy.yaml --vary 'memcpy.channels=1..4' --vary 'kernel.strips=1,6')
+"${sweep[@]}" --out local >local.txt 2>/dev/null || (($? == 2))
+"${sweep[@]}" --out cluster --slurm >cluster.txt 2>/dev/null || (($? == 2))
+(($(grep -c ',ok,' cluster/results.csv) == 4))
+diff -r local cluster
+diff local.txt cluster.txt
+
+echo "The points of a killed task run again, and one that is killed every time is a labelled row"
+touch hold-1
+"$wafersim" sweep fickle.yaml --vary kernel.id=1..4 --slurm --out killed >/dev/null &
+sweeping=$!
+# Point 4 waits behind point 1, and runs in the second array. The third brings nothing new.
+for _ in 1 2 3; do cancel_point 1; done
+wait "$sweeping" && exit 1
+grep -q '^1,lost,' killed/results.csv
+(($(grep -c ',ok,' killed/results.csv) == 3))
+
+echo "An interrupted sweep cancels its array, and then resumes to the files of a local sweep"
+"$wafersim" sweep fickle.yaml --vary kernel.id=1..4 --slurm --out killed >/dev/null &
+sweeping=$!
+await test -s started-1
+kill -INT "$sweeping"
+wait "$sweeping" && exit 1
+await queue_is_empty
+rm hold-1
+"$wafersim" sweep fickle.yaml --vary kernel.id=1..4 --slurm --out killed >/dev/null
+"$wafersim" sweep fickle.yaml --vary kernel.id=1..4 --out whole >/dev/null
+diff -r whole killed
+echo "Slurm: 3 passed, 0 failed"
