@@ -92,6 +92,7 @@ void RowPhase::on_received(Pe& pe, std::size_t stream) {
     state.receiving = Part::kSums;
     streams[stream].receive(pe, Op::kFmovs, list.sums.dsd(0, length));
   } else {
+    // An empty message passes through the same states.
     pe.charge(length == 0 ? 2 * costs.task_run : Cycles{});
     state.receiving = Part::kNone;
     state.rests[state.received++ % 2U] = deliver(pe, list, length);

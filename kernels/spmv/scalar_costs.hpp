@@ -14,7 +14,9 @@ struct ScalarCosts {
         row((5 * c.memory_access) + c.float_op + (3 * test) + c.loop),
         reversal((4 * c.memory_access) + c.loop),
         delivery(test + (4 * c.memory_access) + c.float_op + c.loop),
-        step(c.memory_access + test + c.integer_op + c.memory_access),
+        flag(c.memory_access + test),
+        wake_up(2 * (c.task_switch + (2 * flag) + c.task_control)),
+        step(wake_up + (4 * flag) + (2 * c.memory_access)),
         task_run(c.task_control + c.task_switch + step) {}
 
   // A comparison and its branch.
@@ -31,7 +33,13 @@ struct ScalarCosts {
   Cycles reversal;
   // Adding one received sum to y.
   Cycles delivery;
-  // A task reads, tests and updates its stream's state.
+  // Branching on a variable.
+  Cycles flag;
+  // The vendor's tasks wait by polling, about two at any time. A poll tests two variables and
+  // activates itself, and a task that has work waits for one round of them.
+  Cycles wake_up;
+  // A task that has work: its wake-up, then tests of its count, state, buffer and length, and two
+  // updates.
   Cycles step;
   // Waking a further task. Where that task could only follow at once, its time is charged and its
   // work done in place.
