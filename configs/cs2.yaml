@@ -45,9 +45,9 @@ pe:
     task_control: 1  # assumed
     vector_setup: 15  # assumed, as FABRICA measured on WSE-3
     async_setup: 5  # Wang-oss-tech/csl-experiments: 201 cycles to send 196 words
-    register_load: 4  # assumed
-    register_setup: 1  # assumed
-    map_step: 1  # assumed
+    register_load: 4  # fitted, with register_setup and map_step, to the 772 cycles of matvec
+    register_setup: 1  # fitted with register_load
+    map_step: 1  # fitted with register_load
     bank_conflict: 2  # assumed, as FABRICA measured on WSE-3
     integer_op: 1  # assumed, as FABRICA measured on WSE-3
     float_op: 2  # assumed, as FABRICA measured on WSE-3
@@ -55,9 +55,9 @@ pe:
     branch: 3  # assumed, as FABRICA measured on WSE-3
     loop: 9  # assumed, as FABRICA measured on WSE-3
     divide: 40  # assumed
-    sqrt: 100  # assumed
+    sqrt: 101  # fitted with random to the Libraries example: 363 cycles a round
     transcendental: 120  # assumed
-    random: 120  # assumed
+    random: 120  # fitted with sqrt; that example fixes only 2 x random + sqrt
     timestamp: 5  # assumed
     route_write: 4  # assumed
     command: 220  # assumed
