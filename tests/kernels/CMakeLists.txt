@@ -1,0 +1,3 @@
+wafersim_test(kernels SOURCES collective_test.cpp reference_kernels_test.cpp spmv_parts_test.cpp
+                              spmv_test.cpp USES wafersim_study)
+add_dependencies(kernels_test wafersim)
