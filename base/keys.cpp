@@ -93,6 +93,13 @@ std::string Key::accepts() const {
   return text;
 }
 
+void Keys::add_member(const Family& family, const std::string& name) {
+  if (const std::string full_name = family.name + '.' + name; find(full_name) == nullptr) {
+    add(full_name.substr(prefix_.size()), family.members->emplace_back(name, Setting{}).second,
+        family.meaning);
+  }
+}
+
 Key* Keys::find(std::string_view name) {
   const auto key = std::ranges::find(keys_, name, &Key::name);
   return key == keys_.end() ? nullptr : &*key;

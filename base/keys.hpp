@@ -83,6 +83,14 @@ class Keys {
   static constexpr bool kIsOptional = !std::is_same_v<Field, TypeOf<Field>>;
 
  public:
+  // The names and values of a section whose keys the user names, in the order written.
+  using Members = std::deque<std::pair<std::string, Setting>>;
+  struct Family {
+    std::string name;
+    std::string meaning;
+    Members* members;
+  };
+
   // Every name declared here gets `prefix` in front.
   explicit Keys(std::string prefix = "") : prefix_(std::move(prefix)) {}
 
@@ -117,6 +125,13 @@ class Keys {
     return insert(name, std::move(meaning), std::move(binding));
   }
 
+  void add_family(std::string_view name, Members& members, std::string meaning) {
+    families_.push_back({prefix_ + std::string(name), std::move(meaning), &members});
+  }
+  // Makes `name` a key of `family`, unless it is one.
+  void add_member(const Family& family, const std::string& name);
+  [[nodiscard]] const std::vector<Family>& families() const { return families_; }
+
   // By full name, prefix included. Null if there is no such key.
   [[nodiscard]] Key* find(std::string_view name);
   [[nodiscard]] const Key* find(std::string_view name) const;
@@ -144,6 +159,7 @@ class Keys {
 
   std::string prefix_;
   std::deque<Key> keys_;
+  std::vector<Family> families_;
 };
 
 }  // namespace wafersim

@@ -4,12 +4,11 @@
 
 namespace wafersim {
 
-std::string Origin::locate(const std::string& message) const {
-  if (source->has_lines && line > 0) {
-    return fmt::format("{}:{}: {}", source->name, line, message);
-  }
-  return fmt::format("{}: {}", source->name, message);
+std::string Origin::place() const {
+  return source->has_lines && line > 0 ? fmt::format("{}:{}", source->name, line) : source->name;
 }
+
+std::string Origin::locate(const std::string& message) const { return place() + ": " + message; }
 
 bool Setting::operator==(const Setting& other) const {
   return kind == other.kind && name == other.name && text == other.text &&

@@ -23,6 +23,8 @@ struct Origin {
   // Counted from 1; 0 stands for the source as a whole.
   int line = 0;
 
+  // As in "study.yaml:7".
+  [[nodiscard]] std::string place() const;
   // `message` with the place in front, as in "study.yaml:7: message".
   [[nodiscard]] std::string locate(const std::string& message) const;
 };

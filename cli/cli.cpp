@@ -35,13 +35,17 @@ CLI::Option* add_repeated(CLI::App& command, const std::string& name,
       ->each([&values](const std::string& value) { values.push_back(value); });
 }
 
-void add_scenario_options(CLI::App& command, RunOptions& options) {
+void add_scenario(CLI::App& command, RunOptions& options) {
   command.add_option("scenario", options.scenario, "A YAML scenario")
       ->required()
       ->type_name("FILE");
   add_repeated(command, "--set", options.overrides,
                "Give a key this value, whatever the scenario says")
       ->type_name("KEY=VALUE");
+}
+
+void add_scenario_options(CLI::App& command, RunOptions& options) {
+  add_scenario(command, options);
   command.add_flag("--json", options.json, "Print the result as JSON");
 }
 
@@ -96,6 +100,10 @@ ExitStatus dispatch(int argc, const char* const* argv) {
   run->add_option("--out", run_options.out, "Also write result.json and report.html here")
       ->type_name("DIR");
 
+  CLI::App* check =
+      app.add_subcommand("check", "Report a scenario's errors and resources, without simulating");
+  add_scenario(*check, run_options);
+
   SweepOptions sweep_options;
   const CLI::App* sweep = add_sweep(app, sweep_options);
   SensitivityOptions sensitivity_options;
@@ -125,6 +133,9 @@ ExitStatus dispatch(int argc, const char* const* argv) {
 
   if (run->parsed()) {
     return run_command(run_options);
+  }
+  if (check->parsed()) {
+    return check_command(run_options);
   }
   if (sweep->parsed()) {
     return sweep_command(sweep_options);

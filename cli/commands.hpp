@@ -18,6 +18,8 @@ struct RunOptions {
 };
 
 ExitStatus run_command(const RunOptions& options);
+// It reads only the scenario and the overrides.
+ExitStatus check_command(const RunOptions& options);
 
 // An empty `topic` asks for the overview.
 ExitStatus describe_command(const std::string& topic);

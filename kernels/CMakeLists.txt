@@ -2,6 +2,8 @@ add_subdirectory(spmv/matrix)
 wafersim_layer(
   kernels WHOLE
   SOURCES
+    footprint.cpp
+    inspect.cpp
     kernel.cpp
     needs.cpp
     simulate.cpp

@@ -5,10 +5,13 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "base/geometry.hpp"
 #include "host/labels.hpp"
+#include "kernels/footprint.hpp"
 #include "kernels/metrics.hpp"
 #include "models/config.hpp"
 
@@ -17,6 +20,11 @@ namespace wafersim {
 class Keys;
 class Runtime;
 class Wafer;
+
+struct QueueCounts {
+  int inputs = 0;
+  int outputs = 0;
+};
 
 class Kernel {
  public:
@@ -35,6 +43,12 @@ class Kernel {
   // The host's side, run in a SystemC thread. Throws Fault if the result is wrong.
   virtual void drive(Runtime& runtime, Metrics& metrics) = 0;
   [[nodiscard]] virtual Labels labels() const { return {}; }
+
+  // What a kernel can tell once it is prepared: what takes the host's memory, the queues that a PE
+  // uses, and any mistakes that would only show as a hang.
+  [[nodiscard]] virtual Demand demand() const { return {}; }
+  [[nodiscard]] virtual std::optional<QueueCounts> queues(Coord /*at*/) const { return {}; }
+  [[nodiscard]] virtual std::vector<std::string> flaws() const { return {}; }
 };
 
 struct KernelType {

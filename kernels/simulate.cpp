@@ -6,9 +6,15 @@
 
 namespace wafersim {
 
+Placement prepare(const Config& config, Kernel& kernel) {
+  const Placement placement = place(config, kernel.prepare(config));
+  require_memory(placement.core, footprint(config.fabric, placement.core, kernel.demand()));
+  return placement;
+}
+
 RunResult simulate(const Config& config, Kernel& kernel, const ProgressObserver& observer) {
   RunResult result;
-  result.placement = place(config, kernel.prepare(config));
+  result.placement = prepare(config, kernel);
   // Both are left to the end of the process.
   static auto* const wafer = new Wafer("wse", config, result.placement);
   static auto* const session =

@@ -19,14 +19,19 @@ std::string key_entry(const Key& key) {
                      key.value_text());
 }
 
-bool is_under(const Key& key, const std::string& section) {
-  return section.empty() || key.name() == section || key.name().starts_with(section + '.');
+bool is_under(const std::string& name, const std::string& section) {
+  return section.empty() || name == section || name.starts_with(section + '.');
 }
 
 std::string entries_under(const Keys& keys, const std::string& section) {
   std::string text;
   for (const Key& key : keys.all()) {
-    text += is_under(key, section) ? key_entry(key) : "";
+    text += is_under(key.name(), section) ? key_entry(key) : "";
+  }
+  for (const Keys::Family& family : keys.families()) {
+    text += is_under(family.name, section)
+                ? fmt::format("{}.NAME: {}\n", family.name, family.meaning)
+                : "";
   }
   return text;
 }

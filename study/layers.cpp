@@ -75,6 +75,28 @@ const Setting* find_setting(std::span<const Setting> layers, std::string_view na
   return nullptr;
 }
 
+std::vector<Setting> members_of(const Setting& layer, const std::string& section, bool dotted_too) {
+  std::vector<Setting> found;
+  const auto add = [&](const std::vector<Setting>& more) {
+    found.insert(found.end(), more.begin(), more.end());
+  };
+  for (const Setting& entry : layer.children) {
+    if (entry.name == section) {
+      if (entry.kind != Setting::Kind::kMap && entry.kind != Setting::Kind::kNull) {
+        throw InputError(entry.origin.locate(
+            fmt::format("{} is {}, but must be a map, as in {{n: 64}}", section, entry.quote())));
+      }
+      add(entry.children);
+    } else if (section.starts_with(entry.name + '.')) {
+      add(members_of(entry, section.substr(entry.name.size() + 1), dotted_too));
+    } else if (dotted_too && entry.name.starts_with(section + '.')) {
+      found.push_back(entry);
+      found.back().name.erase(0, section.size() + 1);
+    }
+  }
+  return found;
+}
+
 std::vector<Entry> flatten(const Setting& layer, const std::vector<std::string>& known) {
   if (layer.kind != Setting::Kind::kMap && layer.kind != Setting::Kind::kNull) {
     throw InputError(layer.origin.locate(

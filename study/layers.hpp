@@ -19,6 +19,10 @@ inline constexpr std::string_view kSweepKey = "sweep";
 // The setting that the topmost of `layers` gives to the dotted `name`, or null.
 const Setting* find_setting(std::span<const Setting> layers, std::string_view name);
 
+// The keys that `layer` has directly under the dotted `section`. Unless `dotted_too`, only those
+// written inside the section's own map count.
+std::vector<Setting> members_of(const Setting& layer, const std::string& section, bool dotted_too);
+
 struct Entry {
   std::string name;
   const Setting* setting = nullptr;

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "kernels/inspect.hpp"
 #include "kernels/simulate.hpp"
 #include "study/scenario.hpp"
 
@@ -33,5 +34,6 @@ std::string result_json(const Scenario& scenario, const RunResult& result);
 bool is_result_json(std::string_view text);
 
 std::string result_summary(const Scenario& scenario, const RunResult& result);
+std::string check_summary(const Scenario& scenario, const Inspection& inspection);
 
 }  // namespace wafersim

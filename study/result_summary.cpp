@@ -1,28 +1,14 @@
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <map>
 #include <variant>
 
 #include "base/quantity.hpp"
 #include "study/result.hpp"
+#include "study/summary_table.hpp"
 
 namespace wafersim {
 namespace {
-
-using Rows = std::vector<std::pair<std::string, std::string>>;
-
-std::string table(const Rows& rows) {
-  std::size_t width = 0;
-  for (const auto& [label, text] : rows) {
-    width = std::max(width, label.size());
-  }
-  std::string lines;
-  for (const auto& [label, text] : rows) {
-    lines += fmt::format("  {:<{}}  {}\n", label, width, text);
-  }
-  return lines;
-}
 
 std::string metric_text(const Metric& metric) {
   return std::visit(
@@ -58,10 +44,8 @@ std::string host_text(const std::vector<CommandRecord>& commands) {
 }  // namespace
 
 std::string result_summary(const Scenario& scenario, const RunResult& result) {
-  const auto& [dims, offsets, core] = result.placement;
-  Rows run{
-      {"PEs", fmt::format("{} x {}, at [{}, {}] in a fabric of {} x {}", core.width, core.height,
-                          offsets.x, offsets.y, dims.width, dims.height)},
+  SummaryRows run{
+      {"PEs", placement_text(result.placement)},
       {"whole run", fmt::format("{} cycles, {:.3f} us", result.cycles.count(),
                                 microseconds(result.cycles, scenario.config().fabric.clock))},
       {"wavelet hops", fmt::to_string(result.wavelet_hops)},
@@ -70,7 +54,7 @@ std::string result_summary(const Scenario& scenario, const RunResult& result) {
   if (!result.bottleneck.empty()) {
     run.emplace_back("bottleneck", result.bottleneck);
   }
-  Rows metrics;
+  SummaryRows metrics;
   for (const Metric& metric : result.metrics) {
     metrics.emplace_back(metric.name, metric_text(metric));
   }
@@ -78,9 +62,9 @@ std::string result_summary(const Scenario& scenario, const RunResult& result) {
   std::string text = fmt::format("{} on {}: {}\n", scenario.kernel_name(), scenario.machine(),
                                  name_of(result.status));
   if (!metrics.empty()) {
-    text += '\n' + table(metrics);
+    text += '\n' + summary_table(metrics);
   }
-  return text + '\n' + table(run);
+  return text + '\n' + summary_table(run);
 }
 
 }  // namespace wafersim

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 
 #include "base/suggest.hpp"
 #include "study/layers.hpp"
@@ -30,6 +31,35 @@ void add_names(std::vector<std::string>& names, const Keys& keys) {
   for (const Key& key : keys.all()) {
     if (std::ranges::find(names, key.name()) == names.end()) {
       names.push_back(key.name());
+    }
+  }
+  // A family with no members is known as a whole, so that it may be written empty.
+  for (const Keys::Family& family : keys.families()) {
+    if (std::ranges::none_of(
+            names, [&](const std::string& name) { return name.starts_with(family.name); })) {
+      names.push_back(family.name);
+    }
+  }
+}
+
+// An override such as `--set kernel.vars.m=1` cannot add a member, so that a slip is noticed.
+void declare_members(Keys& keys, const Setting& layer, bool is_override) {
+  constexpr std::size_t kMostMembers = 1000;
+  const auto in_name = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || letter == '_';
+  };
+  for (const Keys::Family& family : keys.families()) {
+    for (const Setting& member : members_of(layer, family.name, !is_override)) {
+      if (member.name.empty() || !std::ranges::all_of(member.name, in_name)) {
+        throw InputError(member.origin.locate(fmt::format(
+            "{} has `{}`, but a name is letters, digits and _, with a space after its colon",
+            family.name, member.name)));
+      }
+      keys.add_member(family, member.name);
+      if (family.members->size() > kMostMembers) {
+        throw InputError(member.origin.locate(
+            fmt::format("{} may have at most {} entries", family.name, kMostMembers)));
+      }
     }
   }
 }
@@ -79,6 +109,10 @@ void Scenario::load(const std::vector<Setting>& upper_layers) {
   if (const Setting* name = find_setting(layers, kKernelNameKey)) {
     kernel_ = make_kernel(*name, kernel_keys_);
     kernel_name_ = lower_case(name->text);
+  }
+  const std::size_t first_override = layers.size() - upper_layers.size() + 1;
+  for (std::size_t i = 0; i < layers.size(); ++i) {
+    declare_members(kernel_keys_, layers[i], i >= first_override);
   }
   for (std::size_t count = 1; count <= layers.size(); ++count) {
     apply(std::span{layers}.first(count));

@@ -115,6 +115,11 @@ class BandwidthTest final : public Kernel {
     }
   }
 
+  // Each word lies once in a PE and once in the host's array.
+  [[nodiscard]] Demand demand() const override {
+    return {.data = Bytes{kWordBytes} * 2 * size_.area() * pe_length_};
+  }
+
  private:
   struct Strip {
     Roi roi;

@@ -98,6 +98,10 @@ class Collective final : public Kernel {
                    [&](Coord at) { check(at, runtime.read_symbol(at, data).data()); });
   }
 
+  [[nodiscard]] Demand demand() const override {
+    return {.data = Bytes{kWordBytes} * size_.area() * length_, .operations = size_.area()};
+  }
+
  private:
   enum class Kind : std::uint8_t { kReduce, kAllreduce, kBroadcast };
   // Empty for `auto`.

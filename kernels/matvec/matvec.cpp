@@ -106,6 +106,13 @@ class Matvec final : public Kernel {
     check(y, expected_y(a, x));
   }
 
+  // A and x are shared. Each PE has its own y and times, and the host reads both.
+  [[nodiscard]] Demand demand() const override {
+    return {
+        .data = Bytes{kWordBytes} * 2 * size_.area() * (tile_.padded() + MatvecTile::kTimeWords),
+        .lanes = 0};
+  }
+
  private:
   static constexpr TaskId kExitTask{9};
   // Host I/O keeps register 0.

@@ -33,12 +33,17 @@ enum class ConnectionId : std::uint32_t {};
 class RoutingError : public InputError {
  public:
   RoutingError(std::string_view flow, const std::string& complaint)
-      : InputError("flow " + std::string(flow) + " " + complaint), flow_(flow) {}
+      : InputError("flow " + std::string(flow) + " " + complaint),
+        flow_(flow),
+        reason_(complaint) {}
 
   [[nodiscard]] const std::string& flow() const { return flow_; }
+  // The rest of the message.
+  [[nodiscard]] const std::string& reason() const { return reason_; }
 
  private:
   std::string flow_;
+  std::string reason_;
 };
 
 }  // namespace wafersim

@@ -38,6 +38,9 @@ ConnectionId Routing::add(const Connection& connection) {
   // The refusal to come needs only the loads of the rest, whose routes could fill the memory.
   if (hopeless) {
     trees_.drop_last();
+    if (constexpr std::int64_t kWorthCounting = 50'000'000; total_hops_ > kWorthCounting) {
+      throw overloaded();
+    }
   } else {
     const auto known = flows_.find(connection.name);
     names_.push_back(&*(known != flows_.end() ? known : flows_.emplace(connection.name).first));
@@ -48,7 +51,7 @@ ConnectionId Routing::add(const Connection& connection) {
 
 void Routing::assign_colors() {
   if (highest_load_ > static_cast<int>(kMostColors)) {
-    throw out_of_colors(trees_.count() - 1, fmt::format("at least {}", highest_load_));
+    throw overloaded();
   }
   check_fixed_colors();
   colors_ = color_trees(trees_, fixed_, palette_, highest_load_);
@@ -85,6 +88,10 @@ void Routing::check_fixed_colors() const {
   }
 }
 
+RoutingError Routing::overloaded() const {
+  return out_of_colors(trees_.count() - 1, fmt::format("at least {}", highest_load_));
+}
+
 // Names the busiest router on the way of `tree`.
 RoutingError Routing::out_of_colors(std::size_t tree, const std::string& needed) const {
   constexpr std::size_t kMostNamed = 8;
@@ -111,11 +118,18 @@ RoutingError Routing::out_of_colors(std::size_t tree, const std::string& needed)
 }
 
 std::vector<std::size_t> Routing::trees_at(std::size_t router) const {
-  std::vector<std::size_t> found;
-  for (std::size_t tree = 0; tree < trees_.count(); ++tree) {
-    if (std::ranges::count(trees_[tree], router, &Hop::router) != 0) {
-      found.push_back(tree);
+  if (by_router_.empty()) {
+    for (std::uint32_t tree = 0; tree < trees_.count(); ++tree) {
+      for (const Hop& hop : trees_[tree]) {
+        by_router_.emplace_back(hop.router, tree);
+      }
     }
+    std::ranges::sort(by_router_);
+  }
+  std::vector<std::size_t> found;
+  for (const auto& [at, tree] : std::ranges::equal_range(
+           by_router_, router, {}, [](const auto& hop) { return std::size_t{hop.first}; })) {
+    found.push_back(tree);
   }
   return found;
 }

@@ -30,7 +30,7 @@ class Routing {
   [[nodiscard]] std::span<const Hop> hops(ConnectionId id) const { return trees_[number(id)]; }
   // The routers of all connections, counted once for each.
   [[nodiscard]] std::int64_t total_hops() const { return total_hops_; }
-  // The flow that holds `color` at a router, or "". It searches every route.
+  // The flow that holds `color` at a router, or "". The first call indexes every route.
   [[nodiscard]] std::string_view name_at(Coord at, Color color) const;
 
   void configure(Wafer& wafer) const;
@@ -41,6 +41,7 @@ class Routing {
   [[nodiscard]] std::string describe(std::size_t tree) const;
   [[nodiscard]] bool exists(Color color) const { return static_cast<int>(color) < fabric_.colors; }
   void check_fixed_colors() const;
+  [[nodiscard]] RoutingError overloaded() const;
   [[nodiscard]] RoutingError out_of_colors(std::size_t tree, const std::string& needed) const;
 
   Size size_;
@@ -56,6 +57,8 @@ class Routing {
   std::vector<int> loads_;
   int highest_load_ = 0;
   std::int64_t total_hops_ = 0;
+  // Each hop's router and connection, sorted.
+  mutable std::vector<std::pair<std::uint32_t, std::uint32_t>> by_router_;
 };
 
 }  // namespace wafersim

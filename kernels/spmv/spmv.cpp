@@ -96,6 +96,11 @@ class Spmv final : public Kernel {
     reference_->check(y);
   }
 
+  // Every PE's arrays have the size of the fullest one's. It has seven routes and as many queues.
+  [[nodiscard]] Demand demand() const override {
+    return {.data = placed_->load.bytes_per_pe * size_.area(), .lanes = 14 * size_.area()};
+  }
+
  private:
   enum class Vector : std::uint8_t { kRandom, kOnes };
   // What the vendor's memory formula leaves for code and scalars: 46 KiB of 48 are for arrays.

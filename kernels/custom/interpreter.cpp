@@ -1,0 +1,289 @@
+#include "kernels/custom/interpreter.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "models/wafer.hpp"
+
+namespace wafersim::custom {
+namespace {
+
+// One task for each transfer of a step.
+TaskId task_for(std::size_t slot, const PeConfig& pe) {
+  constexpr int kUsualFirst = 8;
+  return static_cast<TaskId>(static_cast<std::size_t>(std::max(kUsualFirst, pe.first_local_task)) +
+                             slot);
+}
+
+// Not a coroutine, so that a waiting PE's frame holds no instruction.
+Pe::Wait compute_piece(Pe& pe, const Binary& binary, const Compute& compute, int length) {
+  const MemoryDsd result = binary.buffers[compute.buffer].dsd(0, length);
+  const MemoryDsd operand = binary.vector.dsd(1, length);
+  return pe.run(info_of(compute.op).sources == 2 ? Instruction{compute.op, result, result, operand}
+                                                 : Instruction{compute.op, result, operand});
+}
+
+}  // namespace
+
+Interpreter::Interpreter(Wafer& wafer, const Wiring& wiring, Binaries& binaries)
+    : wiring_(wiring), size_(wafer.size()) {
+  std::vector<Program*> programs;
+  std::size_t patterns = 0;
+  std::size_t counters = 0;
+  for (Binary& binary : binaries.all) {
+    Program& program = *programs.emplace_back(&wafer.add_program());
+    binary.lay_out(program);
+    bind(program, binary.plan, wafer.config().pe);
+    const auto pes = static_cast<std::size_t>(binary.pes);
+    patterns += pes * binary.colors.size();
+    counters += pes * (binary.plan.loop_depth + binary.plan.most_transfers);
+  }
+  patterns_.resize(patterns);
+  counters_.resize(counters);
+  load(wafer, binaries, programs);
+}
+
+void Interpreter::bind(Program& program, const Plan& plan, const PeConfig& config) {
+  program.export_function(kRunFunction, [this](Pe& pe) { return launch(pe, Command::kNextRun); });
+  program.export_function(kFinishFunction, [this](Pe& pe) { return launch(pe, Command::kFinish); });
+  for (std::size_t slot = 0; slot < plan.most_transfers; ++slot) {
+    program.bind_local_task(task_for(slot, config),
+                            [this, slot](Pe& pe) { return resume(pe, slot); });
+  }
+}
+
+void Interpreter::load(Wafer& wafer, const Binaries& binaries,
+                       const std::vector<Program*>& programs) {
+  Pattern* pattern = patterns_.data();
+  std::int32_t* counter = counters_.data();
+  states_.reserve(binaries.of_pe.size());
+  for (const std::uint32_t id : binaries.of_pe) {
+    const std::size_t index = states_.size();
+    const Binary& binary = binaries.all[id];
+    states_.push_back(
+        {.index = index, .binary = &binary, .patterns = pattern, .counters = counter});
+    for (std::size_t end = 0; end < binary.colors.size(); ++end) {
+      *pattern++ = wiring_.pattern(index, end);
+    }
+    counter += binary.plan.loop_depth + binary.plan.most_transfers;
+
+    const Coord at = size_.coord(index);
+    wafer.load(at, *programs[id]);
+    if (binary.plan.sends) {
+      std::ranges::generate(wafer.pe(at).edit(binary.vector).subspan(1),
+                            [count = 0]() mutable { return to_word(static_cast<float>(count++)); });
+    }
+  }
+}
+
+// A program that has unblocked early may still be running when the next launch arrives.
+Task Interpreter::launch(Pe& pe, Command command) {
+  State& state = state_of(pe);
+  if (state.running) {
+    state.command = command;
+    return {};
+  }
+  if (command == Command::kFinish || state.binary->source == nullptr) {
+    pe.unblock_cmd_stream();
+    return {};
+  }
+  begin(pe, state);
+  return walk(pe, state);
+}
+
+void Interpreter::begin(Pe& pe, State& state) {
+  window_.open(pe);
+  ++running_;
+  state.running = true;
+  state.step = 0;
+  state.command = Command::kUnblock;
+}
+
+void Interpreter::end(Pe& pe, State& state) {
+  window_.close(pe);
+  last_end_ = std::max(last_end_, pe.true_time());
+  --running_;
+  state.running = false;
+  if (state.command == Command::kNextRun) {
+    begin(pe, state);
+  } else if (state.command == Command::kFinish ||
+             (state.command == Command::kUnblock && state.binary->source->unblocks_at_end)) {
+    pe.unblock_cmd_stream();
+  }
+}
+
+// Returns when the program ends or has to wait for transfers.
+Task Interpreter::walk(Pe& pe, State& state) {
+  const std::vector<Step>& steps = state.plan().steps;
+  while (state.running) {
+    if (state.step == steps.size()) {
+      end(pe, state);
+      continue;
+    }
+    if (const Step& step = steps[state.step]; step.kind == Step::Kind::kWork) {
+      co_await work(pe, state);
+      if (state.live_transfers > 0) {
+        co_return;
+      }
+    } else {
+      control(pe, state, step);
+    }
+    ++state.step;
+  }
+}
+
+// Loops cost nothing, as if they were unrolled.
+void Interpreter::control(Pe& pe, State& state, const Step& step) {
+  if (step.kind == Step::Kind::kLoopStart) {
+    state.counters[step.depth] = step.times;
+  } else if (step.kind == Step::Kind::kLoopEnd) {
+    if (--state.counters[step.depth] > 0) {
+      state.step = static_cast<std::uint32_t>(step.start);
+    }
+  } else if (step.kind == Step::Kind::kTimestamp) {
+    std::ignore = pe.timestamp();
+  } else if (state.command == Command::kUnblock) {
+    state.command = Command::kNone;
+    pe.unblock_cmd_stream();
+  }
+}
+
+Task Interpreter::work(Pe& pe, State& state) {
+  const Step& step = state.plan().steps[state.step];
+  std::optional<std::size_t> on_main;
+  state.live_transfers = static_cast<std::uint8_t>(step.transfers.size());
+  for (std::size_t slot = 0; slot < step.transfers.size(); ++slot) {
+    state.words_left(slot) = step.transfers[slot].words;
+    if (step.transfers[slot].on_main) {
+      on_main = slot;
+    } else {
+      start_piece(pe, state, slot);
+    }
+  }
+  for (const Compute& compute : step.computes) {
+    if (compute.length == 0) {
+      co_await pe.spend(compute.cycles);
+    }
+    for (std::int32_t left = compute.length; left > 0; left -= state.plan().piece) {
+      co_await compute_piece(pe, *state.binary, compute, std::min(left, state.plan().piece));
+    }
+  }
+  if (on_main) {
+    co_await run_on_main(pe, state, *on_main);
+  }
+}
+
+// Between pieces it gives way, so that the other transfers' tasks can start theirs.
+Task Interpreter::run_on_main(Pe& pe, State& state, std::size_t slot) const {
+  const auto run_piece = [&] { return pe.run(instruction(state, slot)); };
+  co_await run_piece();
+  if (!finish_piece(pe, state, slot)) {
+    pe.activate(task_for(slot, pe.core().config()));
+  }
+}
+
+Task Interpreter::resume(Pe& pe, std::size_t slot) {
+  State& state = state_of(pe);
+  if (state.transfer(slot).on_main) {
+    co_await run_on_main(pe, state, slot);
+  } else if (!finish_piece(pe, state, slot)) {
+    start_piece(pe, state, slot);
+  }
+  if (state.live_transfers == 0) {
+    ++state.step;
+    co_await walk(pe, state);
+  }
+}
+
+std::int32_t Interpreter::State::piece(std::size_t slot) const {
+  const Transfer& each = transfer(slot);
+  std::int32_t words =
+      std::min(words_left(slot), each.in && each.out ? kEndless - 1 : plan().piece);
+  for (const std::optional<std::size_t> end : {each.in, each.out}) {
+    words = end ? std::min(words, patterns[*end].run()) : words;
+  }
+  return words;
+}
+
+// A stream turns the pattern of its input into that of its output, so a wrong word stays wrong
+// until a receiver checks it.
+Instruction Interpreter::instruction(const State& state, std::size_t slot) const {
+  const Transfer& transfer = state.transfer(slot);
+  const int words = state.piece(slot);
+  const auto color = [&](std::size_t end) { return *wiring_.color(state.index, end); };
+  const auto queue = [&](std::size_t end) { return *state.plan().queues[end]; };
+  const Operand source = transfer.in
+                             ? Operand{FabricIn{color(*transfer.in), queue(*transfer.in), words}}
+                             : Operand{state.binary->vector.dsd(1, words)};
+  if (!transfer.out) {
+    return {.op = Op::kMov32,
+            .dest = state.binary->buffers[transfer.buffer].dsd(0, words),
+            .source0 = source,
+            .work = transfer.work};
+  }
+  const float offset = state.patterns[*transfer.out].value() -
+                       (transfer.in ? state.patterns[*transfer.in].value() : 0);
+  return {.op = transfer.op,
+          .dest = FabricOut{color(*transfer.out), queue(*transfer.out), words},
+          .source0 = source,
+          .source1 = Scalar{to_word(transfer.op == Op::kFsubs ? -offset : offset)},
+          .scalar = to_word(1),
+          .work = transfer.work};
+}
+
+// Transfers go ahead of the main thread, or a compute beside them would hold them back.
+void Interpreter::start_piece(Pe& pe, const State& state, std::size_t slot) const {
+  pe.start(instruction(state, slot), {.activate = task_for(slot, pe.core().config()),
+                                      .microthread = state.transfer(slot).microthread,
+                                      .priority = Priority::kMedium});
+}
+
+// Returns whether that was the transfer's last piece.
+bool Interpreter::finish_piece(Pe& pe, State& state, std::size_t slot) const {
+  const Transfer& transfer = state.transfer(slot);
+  const std::int32_t words = state.piece(slot);
+  if (!transfer.out) {
+    check_words(pe, state, slot);
+  }
+  for (const std::optional<std::size_t> end : {transfer.in, transfer.out}) {
+    if (end) {
+      state.patterns[*end].advance(words);
+    }
+  }
+  if ((state.words_left(slot) -= words) > 0) {
+    return false;
+  }
+  --state.live_transfers;
+  return true;
+}
+
+void Interpreter::check_words(Pe& pe, const State& state, std::size_t slot) const {
+  const Transfer& transfer = state.transfer(slot);
+  const Pattern pattern = state.patterns[*transfer.in];
+  const std::span<const Word> words = pe.view(state.binary->buffers[transfer.buffer])
+                                          .first(static_cast<std::size_t>(state.piece(slot)));
+  if (const std::optional<std::int32_t> wrong = pattern.first_wrong(words)) {
+    pe.fault(fmt::format(
+        "word {} of the receive on {} ({}) is {}, not {}: words are lost, repeated or out of order",
+        transfer.words - state.words_left(slot) + *wrong,
+        wiring_.label(pe.at(), *wiring_.color(state.index, *transfer.in)), transfer.origin.place(),
+        to_float(words[static_cast<std::size_t>(*wrong)]), pattern.value(*wrong)));
+  }
+}
+
+std::string Interpreter::line_of(Coord at, Color color, bool receives) const {
+  const State& state = states_[size_.index(at)];
+  if (!state.running) {
+    return {};
+  }
+  for (const Transfer& transfer : state.plan().steps[state.step].transfers) {
+    if (const std::optional<std::size_t> end = receives ? transfer.in : transfer.out;
+        end && wiring_.color(state.index, *end) == color) {
+      return transfer.origin.place();
+    }
+  }
+  return {};
+}
+
+}  // namespace wafersim::custom

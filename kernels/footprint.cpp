@@ -1,0 +1,72 @@
+#include "kernels/footprint.hpp"
+
+#include <fmt/core.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <fstream>
+#include <utility>
+#include <vector>
+
+#include "base/errors.hpp"
+#include "models/pe/pe.hpp"
+
+namespace wafersim {
+namespace {
+
+struct Ceiling {
+  Bytes bytes;
+  const char* what;
+};
+
+Ceiling lowest_ceiling() {
+  std::vector<Ceiling> ceilings{
+      {Bytes{sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGE_SIZE)}, "this computer has"}};
+  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
+    if (rlimit limit{};
+        getrlimit(resource, &limit) == 0 && std::in_range<std::int64_t>(limit.rlim_cur)) {
+      ceilings.push_back(
+          {Bytes{static_cast<std::int64_t>(limit.rlim_cur)}, "this process may use"});
+    }
+  }
+  if (std::int64_t bytes = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> bytes) {
+    ceilings.push_back({Bytes{bytes}, "this container may use"});
+  }
+  return std::ranges::min(ceilings, {}, &Ceiling::bytes);
+}
+
+}  // namespace
+
+Bytes footprint(const FabricConfig& fabric, Size core, const Demand& demand) {
+  constexpr Bytes kProgram{16 << 20};
+  // SystemC's name table and lists of children, and the wheel's entries.
+  constexpr Bytes kTileBookkeeping{400};
+  // A list's pointer to a part, and the allocator's own.
+  constexpr Bytes kPartBookkeeping{32};
+  constexpr std::int64_t kUsualLanes = 5;
+  const Bytes tile = Bytes{sizeof(Pe) + sizeof(Router)} + kTileBookkeeping;
+  const Bytes lane = Bytes{sizeof(Lane)} + kPartBookkeeping +
+                     (Bytes{sizeof(Wavelet) + sizeof(Cycles)} * fabric.buffer_depth);
+  const Bytes operation = Bytes{sizeof(Thread)} + kPartBookkeeping;
+  return kProgram + (tile * core.area()) +
+         (lane * demand.lanes.value_or(kUsualLanes * core.area())) +
+         (operation * demand.operations) + demand.data;
+}
+
+void require_memory(Size core, Bytes needed) {
+  if (const Ceiling ceiling = lowest_ceiling(); needed > ceiling.bytes) {
+    throw InputError(
+        "kernel", fmt::format("needs about {} of memory to simulate on {} x {} PEs, but {} {}; use "
+                              "fewer PEs or less data, or give wafersim more memory",
+                              rounded(needed), core.width, core.height, ceiling.what,
+                              rounded(ceiling.bytes)));
+  }
+}
+
+std::string rounded(Bytes bytes) {
+  const double megabytes = static_cast<double>(bytes.count()) / 1e6;
+  return megabytes < 1000 ? fmt::format("{:.0f} MB", megabytes)
+                          : fmt::format("{:.1f} GB", megabytes / 1000);
+}
+
+}  // namespace wafersim
