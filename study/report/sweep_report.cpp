@@ -73,8 +73,10 @@ std::string sweep_report(const SweepCurves& curves) {
                          [](Ending ending) { return ending == Ending::kOk ? "" : "bad"; });
   std::vector<const TableColumn*> columns = table.columns();
   if (const auto bad = std::ranges::count(marks, "bad"); bad > 0) {
+    const auto first = static_cast<std::size_t>(std::ranges::find(marks, "bad") - marks.begin());
     page.warning(
-        fmt::format("Not ok, and so not drawn: {} of the points. The table says why.", bad));
+        fmt::format("Not ok, and so not drawn: {} of the points. The first is labelled {}:\n{}",
+                    bad, name_of(table.endings[first]), exact_text(table.message.cells[first])));
   } else {
     std::erase(columns, &table.status);
     std::erase(columns, &table.message);

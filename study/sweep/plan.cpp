@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 #include <optional>
 #include <utility>
 
@@ -164,7 +165,12 @@ SweepPlan::SweepPlan(Setting scenario, const std::vector<std::string>& overrides
       throw too_many_points(axis.settings.front().origin);
     }
   }
-  for (std::size_t axis = 0; axis < axes_.size(); ++axis) {
+  // Short axes go first, so that a slip in one is not reported only after a long range.
+  std::vector<std::size_t> order(axes_.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {},
+                           [&](std::size_t axis) { return axes_[axis].settings.size(); });
+  for (const std::size_t axis : order) {
     for (std::size_t place = 0; place < axes_[axis].settings.size(); ++place) {
       axes_[axis].values.push_back(checked_value(axis, place));
     }

@@ -29,8 +29,8 @@ std::vector<std::string> values_of(const std::string& varied) {
   return texts;
 }
 
-// A table over one key whose points have these bandwidths.
-SweepTable table_of(const std::string& varied, const std::vector<double>& bandwidths) {
+// A table whose points have these bandwidths.
+SweepTable table_of(const std::vector<std::string>& varied, const std::vector<double>& bandwidths) {
   std::vector<PointResult> results;
   results.reserve(bandwidths.size());
   for (const double bandwidth : bandwidths) {
@@ -39,7 +39,7 @@ SweepTable table_of(const std::string& varied, const std::vector<double>& bandwi
         "metrics": {{"bandwidth_mb_s": {}}}, "fabric": {{"wavelet_hops": 0}}, "bottleneck": ""}})",
                                   bandwidth)});
   }
-  return {plan_of("", {varied}), results};
+  return {plan_of("", varied), results};
 }
 
 TEST(Range, StepsAndFactorsIncludeAnEndThatTheyLandOn) {
@@ -107,13 +107,13 @@ TEST(Plan, TenThousandPointsAreTheMost) {
 }
 
 TEST(Csv, UnitsAreInTheHeaderAndCellsArePlainNumbers) {
-  EXPECT_EQ(results_csv(table_of("host.tcp_overhead=0.1ms", {2.5})),
+  EXPECT_EQ(results_csv(table_of({"host.tcp_overhead=0.1ms"}, {2.5})),
             "host.tcp_overhead (us),status,bandwidth_mb_s (MB/s),cycles,time_us (us),wavelet_hops,"
             "bottleneck,message\n100,ok,2.5,850,1,0,,\n");
 }
 
 TEST(Csv, TextIsQuotedAndNeverAFormula) {
-  SweepTable table = table_of("seed=-1", {1});
+  SweepTable table = table_of({"seed=-1"}, {1});
   table.message.cells.front() = "=1+1,\"a\"";
   EXPECT_THAT(results_csv(table), testing::EndsWith("\n-1,ok,1,850,1,0,,\"'=1+1,\"\"a\"\"\"\n"));
 }
@@ -132,15 +132,23 @@ TEST(Curves, TheKneeIsTheFirstPointWithinATenthOfTheBest) {
            {{100, 95, 50, 20, 10}, 0, 1},
            {{10, 20, 30, 40, 50}, 4, std::nullopt},
            {{99, 99, 100, 100, 99}, 2, std::nullopt}}) {
-    const SweepTable table = table_of("seed=1..5", bandwidths);
+    const SweepTable table = table_of({"seed=1..5"}, bandwidths);
     const SweepCurves curves(table);
     EXPECT_EQ(curves.best(*curves.headline()), best);
     EXPECT_EQ(curves.knee(*curves.headline()), knee);
   }
 }
 
+TEST(Curves, WhenTheBestCurveIsFlatTheKneeIsOnTheNextBest) {
+  const SweepTable table =
+      table_of({"kernel.order=row_major,col_major", "seed=1..3"}, {10, 80, 85, 99, 99, 100});
+  const SweepCurves curves(table);
+  EXPECT_EQ(curves.x.name, "seed");
+  EXPECT_EQ(curves.knee(*curves.headline()), 1);
+}
+
 TEST(Curves, APointThatFailedIsNeverTheBest) {
-  SweepTable table = table_of("seed=1..3", {1, 2, 3});
+  SweepTable table = table_of({"seed=1..3"}, {1, 2, 3});
   table.endings.back() = Ending::kFailed;
   const SweepCurves curves(table);
   EXPECT_EQ(curves.best(*curves.headline()), 1);

@@ -10,7 +10,7 @@ daemons=()
 finish() {
   local status=$?
   ((status == 0)) || tail -n 20 "$scratch"/*.log >&2
-  rm -f "$PWD"/hold-*
+  rm -f "$scratch"/*/hold-*
   ((${#daemons[@]} == 0)) || kill "${daemons[@]}" || true
   wait
   rm -rf "$scratch"
