@@ -41,6 +41,7 @@ SweepCurves::SweepCurves(const SweepTable& sweep)
   std::map<std::vector<Datum>, std::size_t> places;
   for (std::size_t row = 0; row < table.rows(); ++row) {
     std::vector<Datum> others;
+    others.reserve(table.keys.size());
     for (const TableColumn& key : table.keys) {
       others.push_back(&key == &x ? Datum{} : key.cells[row]);
     }
@@ -51,7 +52,7 @@ SweepCurves::SweepCurves(const SweepTable& sweep)
   if (numeric) {
     const auto along = [&](std::size_t row) { return *number_of(x.cells[row]); };
     for (CurveRows& curve : curves) {
-      std::ranges::stable_sort(curve, {}, along);
+      std::ranges::sort(curve, {}, [&](std::size_t row) { return std::pair{along(row), row}; });
     }
     std::vector<double> values(curves.front().size());
     std::ranges::transform(curves.front(), values.begin(), along);
@@ -93,7 +94,8 @@ CurveRows SweepCurves::ranked(const TableColumn& figure) const {
     }
   }
   const double sign = better == Better::kHigher ? -1 : 1;
-  std::ranges::stable_sort(rows, {}, [&](std::size_t row) { return sign * *y(figure, row); });
+  std::ranges::sort(rows, {},
+                    [&](std::size_t row) { return std::pair{sign * *y(figure, row), row}; });
   return rows;
 }
 

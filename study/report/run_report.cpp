@@ -14,6 +14,7 @@ namespace {
 
 void add_headline(ReportPage& page, const ResultFigures& figures) {
   std::vector<HeadlineFigure> shown;
+  shown.reserve(figures.metrics.size() + 1);
   for (const auto& [name, value] : figures.metrics) {
     shown.push_back({name, short_text(value), std::string(unit_of(name))});
   }

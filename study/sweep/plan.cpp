@@ -168,8 +168,8 @@ SweepPlan::SweepPlan(Setting scenario, const std::vector<std::string>& overrides
   // Short axes go first, so that a slip in one is not reported only after a long range.
   std::vector<std::size_t> order(axes_.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {},
-                           [&](std::size_t axis) { return axes_[axis].settings.size(); });
+  std::ranges::sort(order, {},
+                    [&](std::size_t axis) { return std::pair{axes_[axis].settings.size(), axis}; });
   for (const std::size_t axis : order) {
     for (std::size_t place = 0; place < axes_[axis].settings.size(); ++place) {
       axes_[axis].values.push_back(checked_value(axis, place));

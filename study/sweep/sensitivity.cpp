@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <tuple>
 
 #include "study/describe.hpp"
 #include "study/scenario.hpp"
@@ -136,9 +137,6 @@ Ranking rank_gains(const SensitivityPlan& plan, std::span<const PointResult> res
   const auto ratio = [](double before, double after) {
     return before == after ? 1 : std::round(before / after * 1e9) / 1e9;
   };
-  const auto merit = [](const Gain& gain) {
-    return std::pair{gain.speedup, gain.whole_run_speedup};
-  };
   for (std::size_t i = 0; i < plan.improvements.size(); ++i) {
     const ResultFigures figures = read_figures(results[i + 1].json);
     Gain gain{.improvement = plan.improvements[i],
@@ -159,7 +157,9 @@ Ranking rank_gains(const SensitivityPlan& plan, std::span<const PointResult> res
       ranking.gains.back() = std::move(gain);
     }
   }
-  std::ranges::stable_sort(ranking.gains, std::greater{}, merit);
+  std::ranges::sort(ranking.gains, {}, [](const Gain& gain) {
+    return std::tuple{-gain.speedup, -gain.whole_run_speedup, gain.improvement.key};
+  });
   return ranking;
 }
 

@@ -199,9 +199,10 @@ TEST_F(Study, AnotherBuildReusesNothing) {
 
 TEST_F(Study, AUsersFileOrAnUnknownFormatIsRefusedBeforeAnyPointRuns) {
   for (const std::string name : {"results.csv", "results.json", "report.html", "sweep.json"}) {
-    write(name + ".out/" + name, "[1]");
+    const std::string path = fmt::format("{0}.out/{0}", name);
+    write(path, "[1]");
     EXPECT_EQ(exit_of(fmt::format("sweep fickle.yaml --vary kernel.id=1 --out {}.out", name)), 2);
-    EXPECT_EQ(read(name + ".out/" + name), "[1]");
+    EXPECT_EQ(read(path), "[1]");
   }
   write("later/sweep.json", R"({"wafersim": "sweep", "format": 2})");
   EXPECT_EQ(exit_of("sweep fickle.yaml --vary kernel.id=1 --out later"), 2);
