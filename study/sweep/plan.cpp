@@ -127,14 +127,17 @@ std::vector<SweepAxis> axes_of_scenario(const std::vector<Setting>& layers) {
 // A path is shown as it was written, since its absolute form differs from one checkout to the next.
 Value value_as_read(const Scenario& scenario, const Setting& setting) {
   for (const Keys* keys : {&scenario.machine_keys(), &scenario.kernel_keys()}) {
-    if (const Key* key = keys->find(setting.name)) {
+    const Key* key = keys->find(setting.name);
+    if (key != nullptr && !std::holds_alternative<Setting>(key->value())) {
       return std::holds_alternative<std::filesystem::path>(key->value()) ? Value{setting.text}
                                                                          : key->value();
     }
   }
+  // The key declares no type, so its text decides.
   return parse_value(setting, std::int64_t{})
       .value_or(parse_value(setting, 0.0)
-                    .value_or(setting.text.empty() ? setting.quote() : setting.text));
+                    .value_or(setting.kind == Setting::Kind::kScalar ? Value{setting.text}
+                                                                     : Value{setting}));
 }
 
 }  // namespace

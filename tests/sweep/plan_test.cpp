@@ -100,6 +100,14 @@ TEST(Plan, AValueThatSuitsOnlySomeCombinationsIsAccepted) {
   EXPECT_EQ(plan_of("", {"memcpy.channels=20,4", "memcpy.max_channels=16,32"}).size(), 4);
 }
 
+TEST(Plan, AVariableOfACustomKernelIsANumericAxis) {
+  const std::vector<std::string> custom{"kernel.name=custom", "kernel.vars={n: 1}"};
+  EXPECT_THAT(plan_of("", {"kernel.vars.n=8..16 x2"}, custom).axes().front().values,
+              ElementsAre(Value{std::int64_t{8}}, Value{std::int64_t{16}}));
+  EXPECT_THAT(refusal_of([&] { plan_of("", {"kernel.vars.m=8"}, custom); }),
+              HasSubstr("unknown key"));
+}
+
 TEST(Plan, TenThousandPointsAreTheMost) {
   EXPECT_EQ(plan_of("", {"seed=1..100", "kernel.pe_length=1..100"}).size(), 10'000);
   EXPECT_THAT(refusal_of([] { plan_of("", {"seed=1..100", "kernel.pe_length=1..101"}); }),
