@@ -8,6 +8,7 @@
 #include "kernels/custom/read.hpp"
 #include "kernels/footprint.hpp"
 #include "kernels/kernel.hpp"
+#include "kernels/needs.hpp"
 #include "kernels/rectangle.hpp"
 #include "models/wafer.hpp"
 
@@ -25,6 +26,7 @@ class Custom final : public Kernel {
   }
 
   Size prepare(const Config& config) override {
+    require(config, "custom", {.local_task = kFirstTask});
     const Size size = workload_.size;
     const Variables variables = read_variables(vars_, size);
     workload_.flows = read_flows({flows_, "kernel.flows", variables}, size);

@@ -9,12 +9,7 @@
 namespace wafersim::custom {
 namespace {
 
-// One task for each transfer of a step.
-TaskId task_for(std::size_t slot, const PeConfig& pe) {
-  constexpr int kUsualFirst = 8;
-  return static_cast<TaskId>(static_cast<std::size_t>(std::max(kUsualFirst, pe.first_local_task)) +
-                             slot);
-}
+TaskId task_for(std::size_t slot) { return static_cast<TaskId>(number(kFirstTask) + slot); }
 
 // Not a coroutine, so that a waiting PE's frame holds no instruction.
 Pe::Wait compute_piece(Pe& pe, const Binary& binary, const Compute& compute, int length) {
@@ -34,7 +29,7 @@ Interpreter::Interpreter(Wafer& wafer, const Wiring& wiring, Binaries& binaries)
   for (Binary& binary : binaries.all) {
     Program& program = *programs.emplace_back(&wafer.add_program());
     binary.lay_out(program);
-    bind(program, binary.plan, wafer.config().pe);
+    bind(program, binary.plan);
     const auto pes = static_cast<std::size_t>(binary.pes);
     patterns += pes * binary.colors.size();
     counters += pes * (binary.plan.loop_depth + binary.plan.most_transfers);
@@ -44,11 +39,11 @@ Interpreter::Interpreter(Wafer& wafer, const Wiring& wiring, Binaries& binaries)
   load(wafer, binaries, programs);
 }
 
-void Interpreter::bind(Program& program, const Plan& plan, const PeConfig& config) {
+void Interpreter::bind(Program& program, const Plan& plan) {
   program.export_function(kRunFunction, [this](Pe& pe) { return launch(pe, Command::kNextRun); });
   program.export_function(kFinishFunction, [this](Pe& pe) { return launch(pe, Command::kFinish); });
   for (std::size_t slot = 0; slot < plan.most_transfers; ++slot) {
-    program.bind_local_task(task_for(slot, config),
+    program.bind_local_task(task_for(slot),
                             [this, slot](Pe& pe) { return resume(pe, slot); });
   }
 }
@@ -179,7 +174,7 @@ Task Interpreter::run_on_main(Pe& pe, State& state, std::size_t slot) const {
   const auto run_piece = [&] { return pe.run(instruction(state, slot)); };
   co_await run_piece();
   if (!finish_piece(pe, state, slot)) {
-    pe.activate(task_for(slot, pe.core().config()));
+    pe.activate(task_for(slot));
   }
 }
 
@@ -234,7 +229,7 @@ Instruction Interpreter::instruction(const State& state, std::size_t slot) const
 
 // Transfers go ahead of the main thread, or a compute beside them would hold them back.
 void Interpreter::start_piece(Pe& pe, const State& state, std::size_t slot) const {
-  pe.start(instruction(state, slot), {.activate = task_for(slot, pe.core().config()),
+  pe.start(instruction(state, slot), {.activate = task_for(slot),
                                       .microthread = state.transfer(slot).microthread,
                                       .priority = Priority::kMedium});
 }

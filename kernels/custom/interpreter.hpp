@@ -11,6 +11,8 @@ namespace wafersim::custom {
 // The exported functions. The first runs the program once; the second unblocks when it has ended.
 inline constexpr const char* kRunFunction = "run";
 inline constexpr const char* kFinishFunction = "finish";
+// Each transfer of a step has one task, from this id on.
+inline constexpr TaskId kFirstTask{8};
 
 class Interpreter {
  public:
@@ -52,7 +54,7 @@ class Interpreter {
     [[nodiscard]] std::int32_t piece(std::size_t slot) const;
   };
 
-  void bind(Program& program, const Plan& plan, const PeConfig& config);
+  void bind(Program& program, const Plan& plan);
   void load(Wafer& wafer, const Binaries& binaries, const std::vector<Program*>& programs);
   State& state_of(const Pe& pe) { return states_[size_.index(pe.at())]; }
 
