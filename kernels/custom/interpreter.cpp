@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <limits>
 
 #include "models/wafer.hpp"
 
@@ -43,8 +44,7 @@ void Interpreter::bind(Program& program, const Plan& plan) {
   program.export_function(kRunFunction, [this](Pe& pe) { return launch(pe, Command::kNextRun); });
   program.export_function(kFinishFunction, [this](Pe& pe) { return launch(pe, Command::kFinish); });
   for (std::size_t slot = 0; slot < plan.most_transfers; ++slot) {
-    program.bind_local_task(task_for(slot),
-                            [this, slot](Pe& pe) { return resume(pe, slot); });
+    program.bind_local_task(task_for(slot), [this, slot](Pe& pe) { return resume(pe, slot); });
   }
 }
 
@@ -146,13 +146,10 @@ void Interpreter::control(Pe& pe, State& state, const Step& step) {
 
 Task Interpreter::work(Pe& pe, State& state) {
   const Step& step = state.plan().steps[state.step];
-  std::optional<std::size_t> on_main;
   state.live_transfers = static_cast<std::uint8_t>(step.transfers.size());
   for (std::size_t slot = 0; slot < step.transfers.size(); ++slot) {
     state.words_left(slot) = step.transfers[slot].words;
-    if (step.transfers[slot].on_main) {
-      on_main = slot;
-    } else {
+    if (!step.transfers[slot].on_main) {
       start_piece(pe, state, slot);
     }
   }
@@ -164,26 +161,27 @@ Task Interpreter::work(Pe& pe, State& state) {
       co_await compute_piece(pe, *state.binary, compute, std::min(left, state.plan().piece));
     }
   }
-  if (on_main) {
-    co_await run_on_main(pe, state, *on_main);
+  if (state.due_on_main()) {
+    co_await run_on_main(pe, state);
   }
 }
 
-// Between pieces it gives way, so that the other transfers' tasks can start theirs.
-Task Interpreter::run_on_main(Pe& pe, State& state, std::size_t slot) const {
-  const auto run_piece = [&] { return pe.run(instruction(state, slot)); };
-  co_await run_piece();
-  if (!finish_piece(pe, state, slot)) {
-    pe.activate(task_for(slot));
+Task Interpreter::run_on_main(Pe& pe, State& state) const {
+  const auto run_piece = [&](std::size_t slot) { return pe.run(instruction(state, slot)); };
+  while (const std::optional<std::size_t> slot = state.due_on_main()) {
+    co_await run_piece(*slot);
+    finish_piece(pe, state, *slot);
   }
 }
 
 Task Interpreter::resume(Pe& pe, std::size_t slot) {
   State& state = state_of(pe);
-  if (state.transfer(slot).on_main) {
-    co_await run_on_main(pe, state, slot);
-  } else if (!finish_piece(pe, state, slot)) {
+  finish_piece(pe, state, slot);
+  if (state.words_left(slot) > 0) {
     start_piece(pe, state, slot);
+  }
+  if (state.due_on_main()) {
+    co_await run_on_main(pe, state);
   }
   if (state.live_transfers == 0) {
     ++state.step;
@@ -193,12 +191,35 @@ Task Interpreter::resume(Pe& pe, std::size_t slot) {
 
 std::int32_t Interpreter::State::piece(std::size_t slot) const {
   const Transfer& each = transfer(slot);
-  std::int32_t words =
-      std::min(words_left(slot), each.in && each.out ? kEndless - 1 : plan().piece);
+  // A stream needs no buffer, but on the main thread it has to keep step with those that do.
+  const bool unbuffered = each.in && each.out && !each.on_main;
+  std::int32_t words = std::min(words_left(slot), unbuffered ? kEndless - 1 : plan().piece);
   for (const std::optional<std::size_t> end : {each.in, each.out}) {
     words = end ? std::min(words, patterns[*end].run()) : words;
   }
   return words;
+}
+
+// No task runs while the main thread is held, so no other transfer can start its next piece. The
+// main thread therefore keeps behind them all, or a ring of such PEs would hang.
+std::optional<std::size_t> Interpreter::State::due_on_main() const {
+  std::optional<std::size_t> main;
+  std::int32_t main_reach = 0;
+  std::int32_t first_restart = std::numeric_limits<std::int32_t>::max();
+  for (std::size_t slot = 0; slot < plan().steps[step].transfers.size(); ++slot) {
+    if (words_left(slot) == 0) {
+      continue;
+    }
+    const Transfer& each = transfer(slot);
+    const std::int32_t reach = each.words - words_left(slot) + piece(slot);
+    if (each.on_main) {
+      main = slot;
+      main_reach = reach;
+    } else if (reach < each.words) {
+      first_restart = std::min(first_restart, reach);
+    }
+  }
+  return main_reach <= first_restart ? main : std::nullopt;
 }
 
 // A stream turns the pattern of its input into that of its output, so a wrong word stays wrong
@@ -234,8 +255,7 @@ void Interpreter::start_piece(Pe& pe, const State& state, std::size_t slot) cons
                                       .priority = Priority::kMedium});
 }
 
-// Returns whether that was the transfer's last piece.
-bool Interpreter::finish_piece(Pe& pe, State& state, std::size_t slot) const {
+void Interpreter::finish_piece(Pe& pe, State& state, std::size_t slot) const {
   const Transfer& transfer = state.transfer(slot);
   const std::int32_t words = state.piece(slot);
   if (!transfer.out) {
@@ -246,11 +266,9 @@ bool Interpreter::finish_piece(Pe& pe, State& state, std::size_t slot) const {
       state.patterns[*end].advance(words);
     }
   }
-  if ((state.words_left(slot) -= words) > 0) {
-    return false;
+  if ((state.words_left(slot) -= words) == 0) {
+    --state.live_transfers;
   }
-  --state.live_transfers;
-  return true;
 }
 
 void Interpreter::check_words(Pe& pe, const State& state, std::size_t slot) const {

@@ -52,6 +52,8 @@ class Interpreter {
       return counters[plan().loop_depth + slot];
     }
     [[nodiscard]] std::int32_t piece(std::size_t slot) const;
+    // The transfer whose next piece the main thread can run now.
+    [[nodiscard]] std::optional<std::size_t> due_on_main() const;
   };
 
   void bind(Program& program, const Plan& plan);
@@ -64,12 +66,12 @@ class Interpreter {
   Task walk(Pe& pe, State& state);
   static void control(Pe& pe, State& state, const Step& step);
   Task work(Pe& pe, State& state);
-  Task run_on_main(Pe& pe, State& state, std::size_t slot) const;
+  Task run_on_main(Pe& pe, State& state) const;
   Task resume(Pe& pe, std::size_t slot);
 
   [[nodiscard]] Instruction instruction(const State& state, std::size_t slot) const;
   void start_piece(Pe& pe, const State& state, std::size_t slot) const;
-  bool finish_piece(Pe& pe, State& state, std::size_t slot) const;
+  void finish_piece(Pe& pe, State& state, std::size_t slot) const;
   void check_words(Pe& pe, const State& state, std::size_t slot) const;
 
   const Wiring& wiring_;

@@ -107,6 +107,17 @@ TEST_F(Custom, AMessageMayExceedMemoryAndBeReceivedInOtherParts) {
   result("custom/halo", "kernel.vars.n=9000 kernel.width=4 kernel.height=4");
 }
 
+TEST_F(Custom, ATorusWithATransferOnEveryThreadRunsInPieces) {
+  const std::string file = workload(
+      "f1: {by: [1, 0], wrap: true}, f2: {by: [-1, 0], wrap: true},"
+      "f3: {by: [0, 1], wrap: true}, f4: {by: [0, -1], wrap: true}",
+      "{steps: [together: [" + numbered(4, "recv: {{flow: f{0}, words: 500}}") +
+          numbered(4, "send: {{flow: f{0}, words: 500}}") + "]]}");
+  for (const std::string machine : kAllPresets) {
+    result_of(file, "kernel.height=3 pe.memory=1KiB machine=" + machine);
+  }
+}
+
 TEST_F(Custom, WorkOnEachWordSetsAStreamsRate) {
   const std::string file =
       workload(kNext, "{steps: [{stream: {from: next, to: next, words: 1e4, cycles: 2}}]}");
