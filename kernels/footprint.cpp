@@ -35,6 +35,16 @@ Ceiling lowest_ceiling() {
   return std::ranges::min(ceilings, {}, &Ceiling::bytes);
 }
 
+void refuse_beyond_ceiling(Size core, Bytes needed, std::string_view how_near) {
+  if (const Ceiling ceiling = lowest_ceiling(); needed > ceiling.bytes) {
+    throw InputError("kernel",
+                     fmt::format("needs {} {} of memory to simulate on {} x {} PEs, but {} {}; use "
+                                 "fewer PEs or less data, or give wafersim more memory",
+                                 how_near, rounded(needed), core.width, core.height, ceiling.what,
+                                 rounded(ceiling.bytes)));
+  }
+}
+
 }  // namespace
 
 Bytes footprint(const FabricConfig& fabric, Size core, const Demand& demand) {
@@ -53,14 +63,10 @@ Bytes footprint(const FabricConfig& fabric, Size core, const Demand& demand) {
          (operation * demand.operations) + demand.data;
 }
 
-void require_memory(Size core, Bytes needed) {
-  if (const Ceiling ceiling = lowest_ceiling(); needed > ceiling.bytes) {
-    throw InputError(
-        "kernel", fmt::format("needs about {} of memory to simulate on {} x {} PEs, but {} {}; use "
-                              "fewer PEs or less data, or give wafersim more memory",
-                              rounded(needed), core.width, core.height, ceiling.what,
-                              rounded(ceiling.bytes)));
-  }
+void require_memory(Size core, Bytes needed) { refuse_beyond_ceiling(core, needed, "about"); }
+
+void require_memory_for_tiles(const FabricConfig& fabric, Size core) {
+  refuse_beyond_ceiling(core, footprint(fabric, core, {.lanes = 0}), "more than");
 }
 
 std::string rounded(Bytes bytes) {

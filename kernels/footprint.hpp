@@ -24,6 +24,8 @@ Bytes footprint(const FabricConfig& fabric, Size core, const Demand& demand);
 
 // Throws InputError if `needed` exceeds the machine's memory or a limit on this process.
 void require_memory(Size core, Bytes needed);
+// The same for the bare tiles, before a kernel knows its demand.
+void require_memory_for_tiles(const FabricConfig& fabric, Size core);
 
 // As in "3.2 GB".
 std::string rounded(Bytes bytes);

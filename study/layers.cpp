@@ -64,6 +64,24 @@ void collect(const Setting& map, const std::string& prefix, const std::vector<st
   }
 }
 
+void collect_members(const Setting& map, const std::string& prefix, const std::string& section,
+                     bool dotted_too, std::vector<Setting>& found) {
+  for (const Setting& entry : map.children) {
+    const std::string name = prefix + entry.name;
+    if (name == section) {
+      if (entry.kind != Setting::Kind::kMap && entry.kind != Setting::Kind::kNull) {
+        throw InputError(entry.origin.locate(
+            fmt::format("{} is {}, but must be a map, as in {{n: 64}}", name, entry.quote())));
+      }
+      found.insert(found.end(), entry.children.begin(), entry.children.end());
+    } else if (section.starts_with(name + '.')) {
+      collect_members(entry, name + '.', section, dotted_too, found);
+    } else if (dotted_too && name.starts_with(section + '.')) {
+      found.emplace_back(entry).name = name.substr(section.size() + 1);
+    }
+  }
+}
+
 }  // namespace
 
 const Setting* find_setting(std::span<const Setting> layers, std::string_view name) {
@@ -77,23 +95,7 @@ const Setting* find_setting(std::span<const Setting> layers, std::string_view na
 
 std::vector<Setting> members_of(const Setting& layer, const std::string& section, bool dotted_too) {
   std::vector<Setting> found;
-  const auto add = [&](const std::vector<Setting>& more) {
-    found.insert(found.end(), more.begin(), more.end());
-  };
-  for (const Setting& entry : layer.children) {
-    if (entry.name == section) {
-      if (entry.kind != Setting::Kind::kMap && entry.kind != Setting::Kind::kNull) {
-        throw InputError(entry.origin.locate(
-            fmt::format("{} is {}, but must be a map, as in {{n: 64}}", section, entry.quote())));
-      }
-      add(entry.children);
-    } else if (section.starts_with(entry.name + '.')) {
-      add(members_of(entry, section.substr(entry.name.size() + 1), dotted_too));
-    } else if (dotted_too && entry.name.starts_with(section + '.')) {
-      found.push_back(entry);
-      found.back().name.erase(0, section.size() + 1);
-    }
-  }
+  collect_members(layer, "", section, dotted_too, found);
   return found;
 }
 

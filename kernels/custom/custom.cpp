@@ -36,7 +36,7 @@ class Custom final : public Kernel {
 
     // Routing takes time and memory by the tile, so a rectangle that cannot run is refused first.
     place(config, size);
-    require_memory(size, footprint(config.fabric, size, {.lanes = 0}));
+    require_memory_for_tiles(config.fabric, size);
     wiring_.emplace(workload_, config);
     binaries_.emplace(workload_, *wiring_, config);
     script_.emplace(workload_, wiring_->host_colors());
