@@ -1,4 +1,4 @@
-// The two ways in which a run is refused or cut short.
+// The ways in which a run is refused or cut short.
 #pragma once
 
 #include <stdexcept>
@@ -23,6 +23,12 @@ class InputError : public std::runtime_error {
 
 // The simulated program broke a rule of the machine, or computed a wrong result.
 class Fault : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// The run reached one of the `limits.*` keys.
+class LimitReached : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };

@@ -11,6 +11,11 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${WAFERSIM_WERROR})
 
+# Most of a file's compile time goes to library headers, so files are compiled in batches. Names that
+# are local to a file must therefore be unique within its target.
+set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile the files of a target in batches")
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 20 CACHE STRING "Files in one batch")
+
 # Contraction into fused multiply-adds would make simulated arithmetic depend on the host.
 add_compile_options(-ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)

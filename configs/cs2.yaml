@@ -69,6 +69,15 @@ memcpy:
   east_buf: 0  # SDK, Bandwidth Test
   buffer_size: 46 KiB  # SDK, Bandwidth Test
   channel_rate: 7 Gbit/s  # SDK, Bandwidth Test
+  channels_per_port: 1  # assumed
+  port_rate: 100 Gbit/s  # assumed: no limit of its own
+  d2h_efficiency: 1  # assumed
+  h2d:
+    pe_rate: 27.2 Gbit/s  # assumed: one word per cycle, as in the vendor's simulator
+    row_rate: 27.2 Gbit/s  # assumed: turning to another PE costs nothing
+  d2h:
+    pe_rate: 8.3 Gbit/s  # fitted to Wang-oss-tech/csl-experiments, on the vendor's simulator
+    row_rate: 27.2 Gbit/s  # assumed: turning to another PE costs nothing
   stall_tolerance: 10 us  # assumed
   restart_latency: 100 us  # assumed
   input_queues: 1  # SDK, Tensor Streaming
@@ -76,3 +85,7 @@ host:
   link_rate: 100 Gbit/s  # assumed: one of the system's 100 Gbit/s Ethernet links
   tcp_overhead: 200 us  # SDK, Bandwidth Test
   call_overhead: 0 us  # assumed
+  copy_overhead: 0 us  # assumed
+  staging_rate: 1000 Tbit/s  # assumed: part of the channel rate
+  blocking_returns: completed  # assumed from SDK, Bandwidth Test: each blocking call is a transaction
+  send_buffer: 88 MB  # assumed, as on a CS-3

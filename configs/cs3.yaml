@@ -24,7 +24,20 @@ pe:
     special32: 4  # SDK, language appendix
 memcpy:
   channel_rate: 9.04 Gbit/s  # HLRS: 1.13 GB/s on one channel
+  channels_per_port: 4  # assumed; 2 and 8 fit the published figures as well
+  port_rate: 20.8 Gbit/s  # fitted to HLRS: 5.15 GB/s on eight channels
+  d2h_efficiency: 0.83  # fitted to HLRS: 0.89 GB/s outbound on one channel
+  h2d:
+    pe_rate: 2.64 Gbit/s  # fitted to HLRS: 0.33 GB/s in row-major order on one channel
+    row_rate: 0.65 Gbit/s  # fitted to happyandslow/agent-memory: 5.18 GB/s into 64 rows
+  d2h:
+    pe_rate: 2.64 Gbit/s  # assumed, as inbound
+    row_rate: 0.65 Gbit/s  # assumed, as inbound
   input_queues: 2  # SDK, Tensor Streaming
 host:
-  tcp_overhead: 167 us  # HLRS: a blocking copy of one word to the host
+  tcp_overhead: 109 us  # fitted to HLRS: 167 us for a blocking copy of one word to the host
   call_overhead: 13 us  # HLRS: the time for a blocking launch to return
+  copy_overhead: 57 us  # HLRS: the upper end of 31 to 57 us per call
+  staging_rate: 19.2 GB/s  # fitted to HLRS: 6.75 GB/s for one full rectangle on 16 channels
+  blocking_returns: buffered  # HLRS: only a D2H proves completion
+  send_buffer: 88 MB  # HLRS: a blocking H2D returns with 29% in flight, taken to be of 302 MB

@@ -6,4 +6,4 @@ memcpy:
   restart_latency: 0 us  # assumed
 host:
   link_rate: 10 Tbit/s  # assumed
-  tcp_overhead: 0.5 us  # assumed
+  tcp_overhead: 0 us  # assumed

@@ -3,8 +3,19 @@
 machine: cs3
 memcpy:
   channel_rate: 27.2 Gbit/s  # assumed: one wavelet per cycle
+  port_rate: 10 Tbit/s  # assumed
+  d2h_efficiency: 1  # assumed
+  h2d:
+    pe_rate: 27.2 Gbit/s  # assumed, as in the simulator of a WSE-2
+    row_rate: 27.2 Gbit/s  # assumed, as in the simulator of a WSE-2
+  d2h:
+    pe_rate: 8.3 Gbit/s  # assumed, as in the simulator of a WSE-2
+    row_rate: 27.2 Gbit/s  # assumed, as in the simulator of a WSE-2
   restart_latency: 0 us  # assumed
 host:
   link_rate: 10 Tbit/s  # assumed
-  tcp_overhead: 0.5 us  # assumed
+  tcp_overhead: 0 us  # assumed
   call_overhead: 0 us  # assumed
+  copy_overhead: 0 us  # assumed
+  staging_rate: 1000 Tbit/s  # assumed
+  blocking_returns: completed  # assumed

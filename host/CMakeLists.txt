@@ -3,7 +3,11 @@ wafersim_layer(
   SOURCES
     command_checks.cpp
     diagnosis.cpp
+    obstacles.cpp
     runtime.cpp
     session.cpp
     tensor.cpp
-  USES wafersim_models)
+    wait_cycle.cpp
+    wait_text.cpp
+    waits.cpp
+  USES wafersim_models Boost::headers)

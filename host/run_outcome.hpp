@@ -8,6 +8,8 @@
 
 #include "base/units.hpp"
 #include "host/command_record.hpp"
+#include "models/instruments/records.hpp"
+#include "models/io/phases.hpp"
 
 namespace wafersim {
 
@@ -20,8 +22,13 @@ struct RunOutcome {
   Cycles cycles;
   std::int64_t wavelet_hops = 0;
   std::vector<CommandRecord> host;
-  // The key that limited the run.
+  // They add up to `cycles`, the longest first.
+  std::vector<PhaseShare> phases;
+  // The key behind the longest phase.
   std::string bottleneck;
+  // Each is empty unless the run's Observation asked for it.
+  Statistics statistics;
+  Trace trace;
 };
 
 struct Progress {

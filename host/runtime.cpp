@@ -117,7 +117,9 @@ TaskHandle Runtime::copy(const CopyCall& call, Endpoint endpoint, const Tensor& 
   }
   check_copy(wafer_, call.name, command);
 
-  command.host = tensor.view(shape, options.order);
+  // A driver may reuse its array once a blocking call has returned.
+  const bool snapshot = !options.nonblock && returns_early(call.kind) && !tensor.is_repeated();
+  command.host = (snapshot ? Tensor(tensor.words()) : tensor).view(shape, options.order);
   if (tensor.is_repeated()) {
     shared_.push_back(tensor);
   }
@@ -149,17 +151,40 @@ TaskHandle Runtime::issue(Command command, Bytes bytes, bool nonblock) {
   // Until it is submitted, nobody has finished it.
   issued.command.unfinished = 1;
 
-  spend(wafer_.clock().cycles(config().host.call_overhead), "host.call_overhead");
-  wafer_.host_link().submit(issued.command);
-  if (!nonblock) {
+  const HostConfig& host = config().host;
+  const Clock& clock = wafer_.clock();
+  Command& sent = issued.command;
+  if (sent.kind == CommandKind::kLaunch) {
+    spend(clock.cycles(host.call_overhead), {Phase::kHostCalls, "host.call_overhead"});
+  } else {
+    spend(clock.cycles(host.copy_overhead), {Phase::kHostCalls, "host.copy_overhead"});
+  }
+  if (sent.kind == CommandKind::kH2d) {
+    spend(staging_time(config(), sent), {Phase::kStaging, "host.staging_rate"});
+  }
+  wafer_.host_link().submit(sent);
+  if (!nonblock && returns_early(sent.kind)) {
+    waiting_since_ = now();
+    wafer_.host_link().await_send_buffer();
+  } else if (!nonblock) {
     task_wait(task);
   }
   issued.record.returned = now();
   return task;
 }
 
-void Runtime::spend(Cycles cycles, std::string_view key) {
-  wafer_.host_link().ledger()[key] += cycles;
+bool Runtime::returns_early(CommandKind kind) const {
+  return config().host.blocking_returns == BlockingReturn::kBuffered && kind != CommandKind::kD2h;
+}
+
+const Command* Runtime::oldest_pending() const {
+  const auto pending = std::ranges::find_if(
+      commands_, [](const Issued& issued) { return issued.command.unfinished > 0; });
+  return pending != commands_.end() ? &pending->command : nullptr;
+}
+
+void Runtime::spend(Cycles cycles, Cause cause) {
+  wafer_.host_link().phases().add(cause, now(), now() + cycles);
   wafer_.clock().wait_until(now() + cycles);
 }
 
@@ -174,26 +199,26 @@ Runtime::Issued& Runtime::find(TaskHandle task, std::string_view call) {
 void Runtime::task_wait(TaskHandle task) {
   const Command& command = find(task, "task_wait").command;
   HostLink& link = wafer_.host_link();
-  awaited_ = &command;
   waiting_since_ = now();
   while (command.unfinished > 0) {
     wafer_.clock().wait(link.completions().event());
   }
   wafer_.clock().wait_until(command.finished);
   if (const Cycles reply = command.finished + link.reply_latency(); reply > now()) {
-    spend(reply - now(), "host.tcp_overhead");
+    spend(reply - now(), {Phase::kNetwork, "host.tcp_overhead"});
   }
-  awaited_ = nullptr;
 }
 
 bool Runtime::is_task_done(TaskHandle task) {
   const Command& command = find(task, "is_task_done").command;
   spend(std::max(1_cycles, wafer_.clock().cycles(config().host.call_overhead)),
-        "host.call_overhead");
+        {Phase::kHostCalls, "host.call_overhead"});
   return command.unfinished == 0 && command.finished + wafer_.host_link().reply_latency() < now();
 }
 
-void Runtime::sleep(Seconds duration) { spend(wafer_.clock().cycles(duration), kHostPauses); }
+void Runtime::sleep(Seconds duration) {
+  spend(wafer_.clock().cycles(duration), {Phase::kHostPause, "kernel"});
+}
 
 std::span<const std::byte> Runtime::read_symbol(Coord pe, SymbolId symbol) const {
   const PeCore& core = wafer_.pe(pe).core();
@@ -202,6 +227,21 @@ std::span<const std::byte> Runtime::read_symbol(Coord pe, SymbolId symbol) const
     core.fault(fmt::format("{} is not an exported array", wafer_.symbols().name(symbol)));
   }
   return {core.memory.read(exported->array->id), static_cast<std::size_t>(exported->array->bytes)};
+}
+
+std::vector<PhaseShare> Runtime::phases(Cycles end) const {
+  PhaseLog log = wafer_.host_link().phases();
+  Cycles previous_end;
+  for (const auto& [command, record] : commands_) {
+    const Cycles start = std::max(command.dispatched, previous_end);
+    previous_end = command.unfinished == 0 ? std::max(command.finished, previous_end) : kNever;
+    log.add({Phase::kCommands, "pe.costs.command"}, start,
+            std::min(start + config().pe.costs.command, previous_end));
+    if (command.kind == CommandKind::kLaunch) {
+      log.add(kWaferWork, start, previous_end);
+    }
+  }
+  return log.split(end);
 }
 
 std::vector<CommandRecord> Runtime::records(Cycles end) const {

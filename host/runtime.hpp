@@ -1,5 +1,6 @@
 // The host runtime that drivers call, in the vendor's terms. Its calls block the calling SystemC
-// thread in simulated time. A call that breaks a rule throws Fault and sends nothing.
+// thread in simulated time; for how long depends on host.blocking_returns. A call that breaks a
+// rule throws Fault and sends nothing.
 #pragma once
 
 #include <deque>
@@ -12,6 +13,7 @@
 #include "host/command_record.hpp"
 #include "host/tensor.hpp"
 #include "models/config.hpp"
+#include "models/io/phases.hpp"
 #include "models/pe/program.hpp"
 
 namespace wafersim {
@@ -93,6 +95,8 @@ class Runtime {
   [[nodiscard]] bool is_task_done(TaskHandle task);
   // The host does something else.
   void sleep(Seconds duration);
+  // The same, but the time counts as the wafer's.
+  void let_wafer_run(Cycles cycles) { spend(cycles, kWaferWork); }
 
   // The debugger's view of a PE's memory, which takes no time.
   [[nodiscard]] std::span<const std::byte> read_symbol(Coord pe, SymbolId symbol) const;
@@ -101,11 +105,13 @@ class Runtime {
   [[nodiscard]] Roi whole_rectangle() const;
   [[nodiscard]] Cycles now() const;
   [[nodiscard]] std::int64_t commands_issued() const { return std::ssize(commands_); }
-  // The command that the driver is waiting for, if any.
-  [[nodiscard]] const Command* awaited() const { return awaited_; }
+  // Null if all commands have completed.
+  [[nodiscard]] const Command* oldest_pending() const;
+  // When the driver last began to wait for the wafer.
   [[nodiscard]] Cycles waiting_since() const { return waiting_since_; }
   // Every command so far, as of cycle `end`.
   [[nodiscard]] std::vector<CommandRecord> records(Cycles end) const;
+  [[nodiscard]] std::vector<PhaseShare> phases(Cycles end) const;
 
  private:
   enum class Stage : std::uint8_t { kCreated, kLoaded, kRunning, kStopped };
@@ -125,12 +131,12 @@ class Runtime {
                   std::int64_t length, CopyOptions options);
   TaskHandle issue(Command command, Bytes bytes, bool nonblock);
   Issued& find(TaskHandle task, std::string_view call);
-  void spend(Cycles cycles, std::string_view key);
+  [[nodiscard]] bool returns_early(CommandKind kind) const;
+  void spend(Cycles cycles, Cause cause);
 
   Wafer& wafer_;
   Stage stage_ = Stage::kCreated;
   std::deque<Issued> commands_;
-  const Command* awaited_ = nullptr;
   Cycles waiting_since_;
   // PEs go on reading these after the copy.
   std::vector<Tensor> shared_;

@@ -32,7 +32,7 @@ void Session::drive() {
   sc_core::sc_pause();
 }
 
-RunOutcome Session::run(const ProgressObserver& observer) {
+RunOutcome Session::run(const ProgressObserver& observer, const Labels& labels) {
   const Cycles limit =
       std::min(wafer_.config().limits.cycles.value_or(kNever), wafer_.clock().last_cycle());
   const auto report = [&](Cycles now) {
@@ -47,41 +47,46 @@ RunOutcome Session::run(const ProgressObserver& observer) {
   }
   RunOutcome outcome;
   outcome.cycles = ended_.value_or(limit);
+  const bool stuck = !ended_ && wafer_.is_stuck(limit);
+  if (stuck) {
+    outcome.cycles = std::max(engine.last_activity() + 1_cycles, runtime_.waiting_since());
+  }
   wafer_.settle(outcome.cycles);
   outcome.wavelet_hops = engine.wavelet_hops;
   outcome.host = runtime_.records(outcome.cycles);
-
-  if (error_) {
-    try {
-      std::rethrow_exception(error_);
-    } catch (const Fault& fault) {
-      outcome.status = Status::kFailed;
-      outcome.message = fault.what();
-    }
-  } else if (!ended_ && wafer_.would_move(limit)) {
-    outcome.status = Status::kLimit;
-    outcome.message =
-        fmt::format("the run reached {} cycles{}", limit.count(),
-                    wafer_.config().limits.cycles == limit ? " (limits.cycles)"
-                                                           : ", the most that can be counted");
-  } else if (!ended_) {
-    outcome.status = Status::kDeadlock;
-    outcome.cycles = std::max(engine.last_activity, runtime_.waiting_since());
-    outcome.message = diagnose_hang(wafer_, runtime_);
+  outcome.phases = runtime_.phases(outcome.cycles);
+  outcome.bottleneck = (outcome.phases.empty() ? kWaferWork : outcome.phases[0].cause).key;
+  if (engine.instruments) {
+    outcome.statistics = std::move(engine.instruments->statistics);
+    outcome.trace = std::move(engine.instruments->trace);
   }
-  outcome.bottleneck = bottleneck(outcome.cycles);
+  judge(outcome, stuck, labels);
   return outcome;
 }
 
-// Time that no entry of the ledger explains went into work on the wafer.
-std::string Session::bottleneck(Cycles total) const {
-  TimeLedger ledger = wafer_.host_link().ledger();
-  ledger["pe.costs.command"] = wafer_.config().pe.costs.command * runtime_.commands_issued();
-  for (const auto& [key, cycles] : ledger) {
-    total -= cycles;
+void Session::judge(RunOutcome& outcome, bool stuck, const Labels& labels) {
+  try {
+    if (error_) {
+      std::rethrow_exception(error_);
+    }
+    if (ended_) {
+      check_delivery(wafer_, *ended_, labels);
+    } else if (!stuck) {
+      throw LimitReached(fmt::format("the run reached {} cycles{}", outcome.cycles.count(),
+                                     wafer_.config().limits.cycles == outcome.cycles
+                                         ? " (limits.cycles)"
+                                         : ", the most that can be counted"));
+    } else {
+      outcome.status = Status::kDeadlock;
+      outcome.message = diagnose_hang(wafer_, runtime_, outcome.cycles, labels);
+    }
+  } catch (const Fault& fault) {
+    outcome.status = Status::kFailed;
+    outcome.message = fault.what();
+  } catch (const LimitReached& reached) {
+    outcome.status = Status::kLimit;
+    outcome.message = reached.what();
   }
-  ledger["fabric.clock"] += std::max(total, Cycles{});
-  return std::string{std::ranges::max_element(ledger, {}, &TimeLedger::value_type::second)->first};
 }
 
 }  // namespace wafersim

@@ -6,6 +6,7 @@
 #include <exception>
 #include <functional>
 
+#include "host/labels.hpp"
 #include "host/run_outcome.hpp"
 #include "host/runtime.hpp"
 
@@ -17,11 +18,11 @@ class Session final : public sc_core::sc_module {
   Session(const sc_core::sc_module_name& name, Wafer& wafer, std::function<void(Runtime&)> driver);
 
   // Throws only what is not an outcome of the simulated program, such as InputError.
-  RunOutcome run(const ProgressObserver& observer = {});
+  RunOutcome run(const ProgressObserver& observer = {}, const Labels& labels = {});
 
  private:
   void drive();
-  [[nodiscard]] std::string bottleneck(Cycles total) const;
+  void judge(RunOutcome& outcome, bool stuck, const Labels& labels);
 
   Wafer& wafer_;
   Runtime runtime_;

@@ -42,6 +42,8 @@ class Kernel {
   virtual void layout(Wafer& wafer) = 0;
   // The host's side, run in a SystemC thread. Throws Fault if the result is wrong.
   virtual void drive(Runtime& runtime, Metrics& metrics) = 0;
+  // False for a kernel that attaches its own devices to the ramps.
+  [[nodiscard]] virtual bool needs_pes() const { return true; }
   [[nodiscard]] virtual Labels labels() const { return {}; }
 
   // What a kernel can tell once it is prepared: what takes the host's memory, the queues that a PE

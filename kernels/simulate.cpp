@@ -12,16 +12,18 @@ Placement prepare(const Config& config, Kernel& kernel) {
   return placement;
 }
 
-RunResult simulate(const Config& config, Kernel& kernel, const ProgressObserver& observer) {
+RunResult simulate(const Config& config, Kernel& kernel, const ProgressObserver& observer,
+                   const Observation& observation) {
   RunResult result;
   result.placement = prepare(config, kernel);
   // Both are left to the end of the process.
-  static auto* const wafer = new Wafer("wse", config, result.placement);
+  static auto* const wafer =
+      new Wafer("wse", config, result.placement, observation, kernel.needs_pes());
   static auto* const session =
       new Session("host", *wafer, [&](Runtime& runtime) { kernel.drive(runtime, result.metrics); });
   try {
     kernel.layout(*wafer);
-    static_cast<RunOutcome&>(result) = session->run(observer);
+    static_cast<RunOutcome&>(result) = session->run(observer, kernel.labels());
   } catch (const Fault& fault) {
     result.status = Status::kFailed;
     result.message = fault.what();

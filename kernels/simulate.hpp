@@ -18,6 +18,7 @@ struct RunResult : RunOutcome {
 Placement prepare(const Config& config, Kernel& kernel);
 
 // Throws InputError if the scenario cannot run. Every other outcome is a status.
-RunResult simulate(const Config& config, Kernel& kernel, const ProgressObserver& observer = {});
+RunResult simulate(const Config& config, Kernel& kernel, const ProgressObserver& observer = {},
+                   const Observation& observation = {});
 
 }  // namespace wafersim

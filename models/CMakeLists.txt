@@ -18,6 +18,8 @@ wafersim_layer(
     io/edge_buffer.cpp
     io/host_link.cpp
     io/outlets.cpp
+    io/pacing.cpp
+    io/phases.cpp
     io/row.cpp
     io/row_links.cpp
     io/timeline.cpp

@@ -93,6 +93,12 @@ struct PeConfig {
   PeCosts costs;
 };
 
+// What one row can move in one direction: for a single PE, and when every word is for another.
+struct RowRates {
+  BitRate pe_rate;
+  BitRate row_rate;
+};
+
 struct MemcpyConfig {
   int channels = 0;
   int max_channels = 0;
@@ -100,15 +106,27 @@ struct MemcpyConfig {
   int east_buf = 0;
   Bytes buffer_size;
   BitRate channel_rate;
+  int channels_per_port = 0;
+  BitRate port_rate;
+  double d2h_efficiency = 0;
+  RowRates h2d;
+  RowRates d2h;
   Seconds stall_tolerance;
   Seconds restart_latency;
   int input_queues = 0;
 };
 
+// What a blocking launch or H2D waits for.
+enum class BlockingReturn : std::uint8_t { kCompleted, kBuffered };
+
 struct HostConfig {
   BitRate link_rate;
   Seconds tcp_overhead;
   Seconds call_overhead;
+  Seconds copy_overhead;
+  BitRate staging_rate;
+  BlockingReturn blocking_returns = BlockingReturn::kCompleted;
+  Bytes send_buffer;
 };
 
 struct EngineConfig {
@@ -117,6 +135,7 @@ struct EngineConfig {
 
 struct LimitsConfig {
   std::optional<Cycles> cycles;
+  std::int64_t spin = 10'000'000;
 };
 
 struct Config {

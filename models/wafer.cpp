@@ -31,26 +31,27 @@ std::array<char, 32> tile_name(std::string_view kind, Coord at) {
 
 }  // namespace
 
-Wafer::Wafer(const sc_core::sc_module_name& name, const Config& config, const Placement& placement)
+Wafer::Wafer(const sc_core::sc_module_name& name, const Config& config, const Placement& placement,
+             const Observation& observation, bool with_pes)
     : sc_module(name),
       placement_(placement),
-      engine_(config, placement.core),
+      engine_(config, placement.core, observation),
       clock_(config.fabric.clock, engine_.wheel),
       bands_(bands_of(placement.core.height, config.memcpy.channels)),
-      host_link_("host_link", engine_.config, clock_, bands_) {
-  build_tiles();
+      host_link_("host_link", engine_.config, clock_, bands_,
+                 engine_.instruments ? &engine_.instruments->statistics.transfers : nullptr) {
+  build_tiles(with_pes);
   build_channels();
   SC_METHOD(turn_wheel);
   sensitive << clock_.alarm();
   dont_initialize();
 }
 
-void Wafer::build_tiles() {
+void Wafer::build_tiles(bool with_pes) {
   Arena& arena = engine_.arena;
   const auto height = static_cast<std::size_t>(size().height);
   rows_ = {arena.reserve<MemcpyRow>(height), height};
   routers_ = {arena.reserve<Router>(engine_.ids.tiles()), engine_.ids.tiles()};
-  pes_ = {arena.reserve<Pe>(engine_.ids.tiles()), engine_.ids.tiles()};
   for (int y = 0; y < size().height; ++y) {
     std::construct_at(&row(y), fmt::format("row{}", y).c_str(), engine_, clock_,
                       host_link_.completions(), placement_, y);
@@ -58,6 +59,10 @@ void Wafer::build_tiles() {
   for_each_coord(size(), [&](Coord at) {
     std::construct_at(&router(at), tile_name("rt", at).data(), engine_, at, row(at.y));
   });
+  if (!with_pes) {
+    return;
+  }
+  pes_ = {arena.reserve<Pe>(engine_.ids.tiles()), engine_.ids.tiles()};
   for_each_coord(size(), [&](Coord at) {
     std::construct_at(&pe(at), tile_name("pe", at).data(), engine_, at, router(at), row(at.y));
   });
@@ -136,7 +141,9 @@ void Wafer::turn_wheel() {
 void Wafer::run_cycle(Cycles cycle) {
   const auto step = [&, tiles = engine_.ids.tiles()](ActorId actor) {
     ++steps_;
-    if (const std::size_t id = number(actor); id < tiles) {
+    if (const std::size_t id = number(actor); id < tiles && devices_ != nullptr) {
+      devices_->step(id);
+    } else if (id < tiles) {
       pes_[id].step();
     } else if (id < 2 * tiles) {
       routers_[id - tiles].step();
@@ -155,6 +162,9 @@ void Wafer::run_cycle(Cycles cycle) {
 }
 
 void Wafer::end_leases(Cycles now) {
+  if (devices_ != nullptr) {
+    devices_->settle(now);
+  }
   for (Pe& each : pes_) {
     each.settle(now);
   }
@@ -168,21 +178,39 @@ void Wafer::settle(Cycles end) {
   for (MemcpyRow& each : rows_) {
     each.settle(end);
   }
+  if (engine_.instruments) {
+    Statistics& statistics = engine_.instruments->statistics;
+    statistics.channels = static_cast<int>(channels_.size());
+    std::ranges::sort(statistics.transfers, {}, [](const ChannelTransfer& transfer) {
+      return std::pair{transfer.command, transfer.channel};
+    });
+    for (Pe& each : pes_) {
+      each.report(statistics, end);
+    }
+    statistics.pes.resize(routers_.size(), {.busy = {}, .waiting = {}, .blocked = {}, .idle = end});
+    for (Router& each : routers_) {
+      each.report(statistics, end);
+    }
+  }
+}
+
+void Wafer::coast(Cycles end) {
+  for (Cycles due = engine_.wheel.next_due(); due < end && !fault_;
+       due = engine_.wheel.next_due()) {
+    run_cycle(due);
+  }
+  end_leases(end);
 }
 
 // Something due on the wheel proves nothing, since a lease that ended early leaves its wake-up
 // there.
-bool Wafer::would_move(Cycles end) {
+bool Wafer::is_stuck(Cycles now) {
+  end_leases(now);
   clock_.cancel_alarm();
-  while (!sc_core::sc_pending_activity() && engine_.last_activity < end && !fault_) {
-    const Cycles due = engine_.wheel.next_due();
-    if (due == kNever) {
-      return false;
-    }
-    run_cycle(due);
-    end_leases(due + 1_cycles);
-  }
-  return true;
+  const FabricConfig& fabric = config().fabric;
+  const Cycles longest_pause = fabric.hop_latency + fabric.die_edge.latency + fabric.ramp_latency +
+                               fabric.credit_delay + 1_cycles;
+  return !sc_core::sc_pending_activity() && engine_.last_activity() + longest_pause < now;
 }
 
 }  // namespace wafersim

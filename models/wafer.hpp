@@ -9,6 +9,7 @@
 
 #include "models/io/host_link.hpp"
 #include "models/pe/pe.hpp"
+#include "models/ramp_devices.hpp"
 
 namespace wafersim {
 
@@ -17,7 +18,8 @@ class Wafer final : public sc_core::sc_module {
  public:
   SC_HAS_PROCESS(Wafer);
   // The name's length sets that of a million others; up to three letters cost no memory.
-  Wafer(const sc_core::sc_module_name& name, const Config& config, const Placement& placement);
+  Wafer(const sc_core::sc_module_name& name, const Config& config, const Placement& placement,
+        const Observation& observation = {}, bool with_pes = true);
 
   [[nodiscard]] const Config& config() const { return engine_.config; }
   [[nodiscard]] const Placement& placement() const { return placement_; }
@@ -31,6 +33,10 @@ class Wafer final : public sc_core::sc_module {
   // Sets a color aside for streaming copies in that direction.
   void add_stream(CommandKind direction, Color color);
 
+  // In place of programs, for a wafer without PEs.
+  void attach(RampDevices& devices) { devices_ = &devices; }
+
+  [[nodiscard]] bool has_pes() const { return !pes_.empty(); }
   [[nodiscard]] Pe& pe(Coord at) { return pes_[index(at)]; }
   [[nodiscard]] Router& router(Coord at) { return routers_[index(at)]; }
   [[nodiscard]] MemcpyRow& row(int y) { return rows_[static_cast<std::size_t>(y)]; }
@@ -49,12 +55,14 @@ class Wafer final : public sc_core::sc_module {
   [[nodiscard]] std::int64_t steps() const { return steps_; }
   // Ends all leases and brings the counters up to the start of cycle `end`. Call it once.
   void settle(Cycles end);
-  // After that: whether anything would still have moved. Finding out may run one more cycle.
-  bool would_move(Cycles end);
+  // Whether nothing has moved, or will, for some time before `now`.
+  bool is_stuck(Cycles now);
+  // After settling: lets the tiles run on by themselves, up to cycle `end`.
+  void coast(Cycles end);
 
  private:
   [[nodiscard]] std::size_t index(Coord at) const;
-  void build_tiles();
+  void build_tiles(bool with_pes);
   void build_channels();
   void end_leases(Cycles now);
   void turn_wheel();
@@ -69,6 +77,7 @@ class Wafer final : public sc_core::sc_module {
   std::span<MemcpyRow> rows_;
   std::span<Router> routers_;
   std::span<Pe> pes_;
+  RampDevices* devices_ = nullptr;
   SymbolTable symbols_;
   std::deque<Program> programs_;
   Cycles limit_ = kNever;

@@ -140,6 +140,19 @@ void declare_memcpy(Keys& keys, MemcpyConfig& io) {
   keys.add("memcpy.buffer_size", io.buffer_size, "data that one buffer PE holds")
       .range(kKibibyte, kGibibyte);
   add_rate(keys, "memcpy.channel_rate", io.channel_rate, "rate of one I/O channel");
+  keys.add("memcpy.channels_per_port", io.channels_per_port,
+           "consecutive channels that share one network port")
+      .range(1, 1024);
+  add_rate(keys, "memcpy.port_rate", io.port_rate, "rate of the port that they share");
+  keys.add("memcpy.d2h_efficiency", io.d2h_efficiency,
+           "share of the channel, port and link rates that copies to the host reach")
+      .range(0.01, 1.0);
+  add_rate(keys, "memcpy.h2d.pe_rate", io.h2d.pe_rate, "rate at which one PE takes an H2D's words");
+  add_rate(keys, "memcpy.h2d.row_rate", io.h2d.row_rate,
+           "rate of one row when each word of an H2D is for another PE");
+  add_rate(keys, "memcpy.d2h.pe_rate", io.d2h.pe_rate, "rate at which one PE gives a D2H's words");
+  add_rate(keys, "memcpy.d2h.row_rate", io.d2h.row_rate,
+           "rate of one row when each word of a D2H is from another PE");
   add_time(keys, "memcpy.stall_tolerance", io.stall_tolerance,
            "how long an inbound channel can be held before it must restart");
   add_time(keys, "memcpy.restart_latency", io.restart_latency, "time to restart a stalled channel");
@@ -151,7 +164,16 @@ void declare_memcpy(Keys& keys, MemcpyConfig& io) {
 void declare_host(Keys& keys, HostConfig& host) {
   add_rate(keys, "host.link_rate", host.link_rate, "rate of the link that all channels share");
   add_time(keys, "host.tcp_overhead", host.tcp_overhead, "round trip of one transaction");
-  add_time(keys, "host.call_overhead", host.call_overhead, "host time for each runtime call");
+  add_time(keys, "host.call_overhead", host.call_overhead, "host time for each launch or poll");
+  add_time(keys, "host.copy_overhead", host.copy_overhead, "host time for each call of a copy");
+  add_rate(keys, "host.staging_rate", host.staging_rate,
+           "rate at which the host sorts a column-major array by channel, or back");
+  keys.choice("host.blocking_returns", host.blocking_returns,
+              {{"completed", BlockingReturn::kCompleted}, {"buffered", BlockingReturn::kBuffered}},
+              "whether a blocking launch or H2D waits for the wafer, or only for the send buffer");
+  keys.add("host.send_buffer", host.send_buffer,
+           "data that may be unsent when a buffered call returns")
+      .range(Bytes{}, kGibibyte);
 }
 
 }  // namespace
@@ -169,6 +191,9 @@ void declare_machine_keys(Keys& keys, Config& config) {
   keys.add("limits.cycles", config.limits.cycles, "simulated time at which the run is stopped")
       .range(1, 1'000'000'000'000'000)
       .otherwise("no limit");
+  keys.add("limits.spin", config.limits.spin,
+           "task runs on one PE, with no wavelet or command moving, at which the run is stopped")
+      .range(1, 1'000'000'000'000'000);
   keys.add("seed", config.seed, "seed of all random data");
 }
 

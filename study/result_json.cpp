@@ -94,6 +94,13 @@ std::string result_json(const Scenario& scenario, const RunResult& result) {
   }
   json["fabric"] = {{"wavelet_hops", result.wavelet_hops}};
   json["host"] = host_commands(result.host, clock);
+  json["phases"] = Json::array();
+  for (const auto& [cause, cycles] : result.phases) {
+    json["phases"].push_back({{"phase", name_of(cause.phase)},
+                              {"key", cause.key},
+                              {"cycles", cycles.count()},
+                              {"time_us", microseconds(cycles, clock)}});
+  }
   json["bottleneck"] = result.bottleneck;
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }

@@ -64,7 +64,16 @@ std::string result_summary(const Scenario& scenario, const RunResult& result) {
   if (!metrics.empty()) {
     text += '\n' + summary_table(metrics);
   }
-  return text + '\n' + summary_table(run);
+  Rows phases;
+  for (const auto& [cause, cycles] : result.phases) {
+    const double share =
+        static_cast<double>(cycles.count()) / static_cast<double>(result.cycles.count());
+    phases.emplace_back(
+        name_of(cause.phase),
+        fmt::format("{:>12.3f} us {:5.1f}%  {}",
+                    microseconds(cycles, scenario.config().fabric.clock), 100 * share, cause.key));
+  }
+  return text + '\n' + summary_table(run) + (phases.empty() ? "" : '\n' + summary_table(phases));
 }
 
 }  // namespace wafersim

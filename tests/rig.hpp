@@ -36,7 +36,7 @@ class Rig {
 
   // The configuration must be final.
   Wafer& build(Size size) {
-    wafer_ = new Wafer("wse", config, place(config, size));
+    wafer_ = new Wafer("wse", config, place(config, size), observation);
     return *wafer_;
   }
   [[nodiscard]] Wafer& wafer() const { return *wafer_; }
@@ -103,6 +103,7 @@ class Rig {
   }
 
   Config config;
+  Observation observation;
 
  private:
   void load() {

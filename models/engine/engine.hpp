@@ -11,6 +11,7 @@
 #include "models/engine/wheel.hpp"
 #include "models/fabric/terrain.hpp"
 #include "models/fabric/train.hpp"
+#include "models/instruments/instruments.hpp"
 
 namespace wafersim {
 
@@ -30,12 +31,15 @@ struct ActorIds {
 };
 
 struct Engine {
-  Engine(Config machine, Size core)
+  Engine(Config machine, Size core, const Observation& observation)
       : config(std::move(machine)),
         ids{core},
         terrain(config, core),
         // A beat is one wavelet per period, which cannot describe a wider link.
         fabric_leases(config.engine.trains && config.fabric.link_width == 1),
+        instruments(observation.statistics || observation.trace
+                        ? std::make_unique<Instruments>(core, observation.trace)
+                        : nullptr),
         wheel(ids.count()) {}
 
   // Reports something that real hardware would hide or leave undefined.
@@ -44,12 +48,15 @@ struct Engine {
   // Streaming colors are routed by memcpy, not by programs.
   void check_routable(Coord at, Color color) const;
 
-  void note_activity(Cycles when) { last_activity = std::max(last_activity, when); }
+  void note_movement(Cycles when) { last_movement = std::max(last_movement, when); }
+  [[nodiscard]] Cycles last_activity() const { return std::max(last_movement, last_computation); }
 
   const Config config;
   const ActorIds ids;
   const Terrain terrain;
   const bool fabric_leases;
+  // Null unless statistics or a trace are wanted.
+  const std::unique_ptr<Instruments> instruments;
   // False while the program is being loaded.
   bool running = false;
   // The colors of streaming copies.
@@ -59,8 +66,9 @@ struct Engine {
   Trains trains;
   Arena arena;
   std::int64_t wavelet_hops = 0;
-  // The last cycle in which anything moved, which is when a deadlock began.
-  Cycles last_activity;
+  // The last cycles in which a wavelet or command moved, and in which a main thread worked.
+  Cycles last_movement;
+  Cycles last_computation;
 };
 
 }  // namespace wafersim

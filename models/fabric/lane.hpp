@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "models/fabric/color_config.hpp"
+#include "models/fabric/lane_meter.hpp"
 #include "models/fabric/queue.hpp"
 
 namespace wafersim {
@@ -18,6 +19,8 @@ struct LaneLease {
   std::array<Cycles, kPorts> lead{};
   // The ports that had taken `first` before the lease began.
   PortSet served;
+  // By port: where the wavelets go from the next router.
+  std::array<PortSet, kPorts> onward{};
 
   [[nodiscard]] PortSet ports() const { return first.ports(); }
   [[nodiscard]] Beat push(Port port) const {
@@ -51,9 +54,17 @@ struct Lane {
   std::array<Lane*, kLinkPorts.size()> next{};
   // The PE's queue for this color, if it has bound one.
   Queue* ramp = nullptr;
+  // Null unless statistics are wanted.
+  LaneMeter* meter = nullptr;
   std::unique_ptr<Features> features;
   std::unique_ptr<LaneLease> lease;
 
+  void admit(Wheel& wheel, Wavelet wavelet, Cycles arrival) {
+    queue.push(wheel, wavelet, arrival);
+    if (meter != nullptr) [[unlikely]] {
+      meter->enter(wavelet.ports(), {arrival, {}}, 1);
+    }
+  }
   Lane*& next_by(Port port) { return next[number(port) % next.size()]; }
 };
 

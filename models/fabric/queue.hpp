@@ -41,6 +41,7 @@ class Queue {
     return pushes_on_beat() ? beats_->push.next + beats_->latency : kNever;
   }
   [[nodiscard]] Wavelet& front() { return slots_[head_].wavelet; }
+  [[nodiscard]] const Slot& slot(int behind_front) const { return slots_[place(behind_front)]; }
   void pop(Wheel& wheel, Cycles now) {
     const Cycles credit = now + credit_delay();
     slots_[head_].time = credit;

@@ -93,6 +93,9 @@ inline void Router::send(Lane& lane, Port port, Cycles now) {
     engine_.trains.refer(wavelet.train(), 1);
   }
 
+  if (lane.meter != nullptr) [[unlikely]] {
+    observe(lane, port, wavelet, now);
+  }
   const Cycles arrival = now + latency(port);
   if (port == Port::kRamp) {
     lane.ramp->push(engine_.wheel, wavelet.bound_for({}), arrival);
@@ -103,7 +106,34 @@ inline void Router::send(Lane& lane, Port port, Cycles now) {
   if (next.inspects || wavelet.is_control() || wavelet.advances_switch()) [[unlikely]] {
     beyond(port)->inspect_entry(lane.color, opposite(port), wavelet, arrival);
   } else {
-    next.queue.push(engine_.wheel, wavelet.bound_for(next.route.tx), arrival);
+    next.admit(engine_.wheel, wavelet.bound_for(next.route.tx), arrival);
+  }
+}
+
+void Router::observe(Lane& lane, Port port, Wavelet wavelet, Cycles now) {
+  lane.meter->leave(port, {now, {}}, 1);
+  if (engine_.instruments->traces(at_)) {
+    engine_.instruments->record(WaveletEvent{at_, port, lane.color, wavelet.is_control(),
+                                             engine_.trains.word(wavelet), now});
+  }
+}
+
+void Router::report(Statistics& statistics, Cycles end) {
+  for (Lane* lane : lanes_) {
+    if (lane->meter == nullptr) {
+      continue;
+    }
+    for (int i = 0; i < lane->queue.size(end); ++i) {
+      const Slot& slot = lane->queue.slot(i);
+      lane->meter->stop_waiting(slot.wavelet.ports(), std::max(slot.time, end));
+    }
+    for (const Port port : kRoutePorts) {
+      const LinkUse use{at_, port, lane->color, lane->meter->wavelets(port),
+                        lane->meter->stalls(port)};
+      if (use.wavelets > 0 || use.stalls > 0_cycles) {
+        statistics.links.push_back(use);
+      }
+    }
   }
 }
 
@@ -120,7 +150,7 @@ void Router::grant(Requests& requests, Cycles now, bool host_goes_first) {
     send(lane, port, now);
     requests.next_look =
         std::min(requests.next_look, contenders != bit(winner) ? now : lane.queue.arrival(now));
-    engine_.note_activity(now);
+    engine_.note_movement(now);
   }
 }
 

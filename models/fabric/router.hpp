@@ -36,9 +36,12 @@ class Router final : public sc_core::sc_module {
   void step();
   // Ends every lease, with its acts before `now` done.
   void settle(Cycles now);
+  void report(Statistics& statistics, Cycles end);
 
   [[nodiscard]] Coord at() const { return at_; }
   [[nodiscard]] std::span<Lane* const> lanes() const { return lanes_; }
+  // The positions in lanes() that may hold a wavelet.
+  [[nodiscard]] Bits occupied() const { return occupied_; }
   [[nodiscard]] Lane* find(Color color) const;
   // Null beyond the edge of the program rectangle. Both ramp ports lead to this router.
   [[nodiscard]] Router* beyond(Port port);
@@ -68,6 +71,7 @@ class Router final : public sc_core::sc_module {
   void grant(Requests& requests, Cycles now, bool host_goes_first);
   Cycles room_beyond(Lane& lane, Port port, Cycles now);
   void send(Lane& lane, Port port, Cycles now);
+  void observe(Lane& lane, Port port, Wavelet wavelet, Cycles now);
 
   Lane& add_lane(int capacity, Color color);
   Lane& lane_for(Color color);

@@ -152,6 +152,9 @@ void Router::review_leases(Requests& requests, Cycles now) {
 }
 
 void Router::start_leases(Requests& requests, Cycles now) {
+  if (engine_.instruments && engine_.instruments->traces(at_)) {
+    return;
+  }
   for (const unsigned index : EachBit{requests.trains}) {
     Lane& lane = *lanes_[index];
     const PortSet ports = lane.queue.front().ports() | lane.queue.second_ports();
@@ -176,6 +179,7 @@ void Router::begin_lease(unsigned index, const LaneLease& lease) {
   lane.queue.start_popping(engine_.wheel, lease.pop);
   for (const Port port : lease.ports()) {
     const PortSet onward = port == Port::kRamp ? PortSet{} : lane.next_by(port)->route.tx;
+    lane.lease->onward[number(port)] = onward;
     const Wavelet first = lease.first.behind(lease.served.has(port) ? 1 : 0).bound_for(onward);
     target_of(lane, port)
         .start_pushing(engine_.wheel, id(), lease.push(port), first, latency(port));
@@ -198,8 +202,15 @@ void Router::end_lease(unsigned index, Cycles now) {
     if (const std::int64_t sent = beat.count_before(now); sent > 0) {
       copies += sent;
       engine_.wavelet_hops += is_link(port) ? sent : 0;
-      engine_.note_activity(beat.at(sent - 1));
+      engine_.note_movement(beat.at(sent - 1));
       arbiters_[number(port)].set_winner(index);
+      if (lane.meter != nullptr) {
+        lane.meter->leave(port, beat, sent);
+      }
+      if (engine_.instruments && port != Port::kRamp) {
+        lane.next_by(port)->meter->enter(lease->onward[number(port)],
+                                         {beat.next + latency(port), beat.period}, sent);
+      }
     }
   }
   leased_ &= ~bit(index);

@@ -33,7 +33,11 @@ Lane& Router::add_lane(int capacity, Color color) {
 
 Lane& Router::lane_for(Color color) {
   Lane* lane = find(color);
-  return lane != nullptr ? *lane : add_lane(engine_.config.fabric.buffer_depth, color);
+  if (lane == nullptr) {
+    lane = &add_lane(engine_.config.fabric.buffer_depth, color);
+    lane->meter = engine_.instruments ? &engine_.arena.make<LaneMeter>() : nullptr;
+  }
+  return *lane;
 }
 
 void Router::configure(Color color, const ColorConfig& config) {
@@ -85,7 +89,7 @@ void Router::announce_route_change(Lane& lane) {
   }
   const Cycles now = engine_.wheel.now();
   lane.queue.forget_waiting_producer();
-  for (const Port port : {Port::kWest, Port::kEast, Port::kSouth, Port::kNorth, Port::kRamp}) {
+  for (const Port port : kRoutePorts) {
     Router* sender = beyond(port);
     if (sender == nullptr) {
       continue;
@@ -207,7 +211,7 @@ void Router::enter(Lane& lane, Port from, Wavelet wavelet, Cycles arrival) {
   if (ports.empty()) {
     engine_.trains.refer(wavelet.train(), -1);
   } else {
-    lane.queue.push(engine_.wheel, wavelet.bound_for(ports), arrival);
+    lane.admit(engine_.wheel, wavelet.bound_for(ports), arrival);
   }
   if (features != nullptr) {
     turn_switch(lane, now);

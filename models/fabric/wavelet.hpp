@@ -32,14 +32,20 @@ constexpr unsigned number(Id id) {
   return static_cast<unsigned>(id);
 }
 
-// Host I/O keeps three colors for D2H data, commands and H2D data.
-constexpr bool is_host_color(Color color) { return number(color) >= 21 && number(color) <= 23; }
+// Host I/O keeps three colors for itself.
+inline constexpr Color kD2hColor{21};
+inline constexpr Color kCommandColor{22};
+inline constexpr Color kH2dColor{23};
+constexpr bool is_host_color(Color color) { return color >= kD2hColor && color <= kH2dColor; }
 
 // kUpRamp is the ramp's other direction, from the PE's output queues into the router. Routes call
 // both directions kRamp.
 enum class Port : std::uint8_t { kWest, kEast, kSouth, kNorth, kRamp, kUpRamp };
 inline constexpr std::size_t kPorts = 6;
 inline constexpr std::array kLinkPorts{Port::kWest, Port::kEast, Port::kSouth, Port::kNorth};
+
+inline constexpr std::array kRoutePorts{Port::kWest, Port::kEast, Port::kSouth, Port::kNorth,
+                                        Port::kRamp};
 
 constexpr bool is_link(Port port) { return port < Port::kRamp; }
 

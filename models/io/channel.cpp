@@ -1,16 +1,11 @@
 #include "models/io/channel.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <vector>
 
-namespace wafersim {
+#include "models/io/pacing.hpp"
 
-Ticks word_period(BitRate rate, Hertz clock) {
-  constexpr double kWordBits = 32;
-  return Ticks{std::max<std::int64_t>(
-      1, std::llround(kWordBits * clock.value / rate.per_second * kTicksPerCycle))};
-}
+namespace wafersim {
 
 // A channel's way through the words of one copy, which it deals to its rows.
 class IoChannel::Transfer {
@@ -23,9 +18,7 @@ class IoChannel::Transfer {
         words_(copy.words_per_row() * (shared_ ? 1 : std::ssize(rows))) {}
 
   [[nodiscard]] std::int64_t words() const { return words_; }
-  [[nodiscard]] bool finished() const { return moved_ == words_; }
-  // A row gets one of every so many words.
-  [[nodiscard]] std::int64_t interleaved() const { return interleaved_; }
+  [[nodiscard]] std::int64_t moved() const { return moved_; }
 
   // The earliest time for the next word, if known.
   std::optional<Ticks> ready(sc_core::sc_event& known) {
@@ -79,6 +72,7 @@ class IoChannel::Transfer {
   const Command& copy_;
   std::span<RowPort* const> rows_;
   bool shared_;
+  // A row gets one of every so many words.
   std::int64_t interleaved_;
   std::int64_t words_;
   std::int64_t moved_ = 0;
@@ -91,7 +85,7 @@ IoChannel::IoChannel(const sc_core::sc_module_name& name, const Config& config, 
       clock_(clock),
       index_(index),
       band_(band),
-      period_(word_period(config.memcpy.channel_rate, config.fabric.clock)) {
+      command_period_(word_period(config.memcpy.channel_rate, config.fabric.clock)) {
   SC_THREAD(run_inbound);
   SC_THREAD(run_outbound);
 }
@@ -108,46 +102,46 @@ void IoChannel::run(Flow flow) {
       targets.push_back(rows[command.rows.at(row) - band_.first]);
     }
     pump.next = to_ticks(clock_.now());
-    pump.spent.clear();
 
     if (flow == Flow::kInbound) {
       for (RowPort* row : targets) {
-        row->post(command, pump.next += period_);
+        row->post(command, pump.next += command_period_);
       }
     }
     if (command.kind == (flow == Flow::kInbound ? CommandKind::kH2d : CommandKind::kD2h)) {
       move_words(pump, assignment, targets);
     }
     clock_.wait_until(to_cycle(pump.next));
-    link->done(flow, pump.spent);
+    link->done(flow, index_, pump.first_word);
   }
 }
 
 void IoChannel::move_words(Pump& pump, const Assignment& assignment,
                            std::span<RowPort* const> targets) {
   Transfer transfer(*assignment.command, targets);
-  const Ticks row_period{ceil_div(RowPort::kWordPeriod.count(), transfer.interleaved())};
-  const Ticks period = std::max({period_, assignment.link_period, row_period});
-  if (transfer.words() > to_ticks(clock_.last_cycle()) / period) {
+  if (transfer.words() > to_ticks(clock_.last_cycle()) / assignment.period) {
     // Time cannot be counted that far, and the run ends before this wait does.
     clock_.wait_until(kNever);
   }
-
-  while (!transfer.finished()) {
+  while (transfer.moved() < transfer.words()) {
     const Ticks start = await_word(pump, transfer, assignment.command->kind == CommandKind::kH2d);
-    Run run{start, period, 1};
+    Run run{start, assignment.period, 1};
     if (config_.engine.trains) {
-      run = transfer.longest_run(start, period);
+      run = transfer.longest_run(start, assignment.period);
     } else {
-      clock_.wait_until(Cycles{start.count() / kTicksPerCycle});
+      wait_for(start);
     }
+    if (transfer.moved() < assignment.checkpoint) {
+      run.words = std::min(run.words, assignment.checkpoint - transfer.moved());
+    }
+    pump.first_word = transfer.moved() == 0 ? to_cycle(start) : pump.first_word;
     transfer.move(run);
     pump.next = run.at(run.words);
+    if (transfer.moved() == assignment.checkpoint) {
+      wait_for(pump.next);
+      link->reach_checkpoint(index_);
+    }
   }
-
-  const std::string_view shared_limit = period == row_period ? "fabric.clock" : "host.link_rate";
-  pump.spent[period == period_ ? "memcpy.channel_rate" : shared_limit] +=
-      to_cycle(period * transfer.words());
 }
 
 Ticks IoChannel::await_word(Pump& pump, Transfer& transfer, bool restarts) {
@@ -158,7 +152,7 @@ Ticks IoChannel::await_word(Pump& pump, Transfer& transfer, bool restarts) {
   }
   if (restarts && *ready - pump.next > to_ticks(clock_.cycles(config_.memcpy.stall_tolerance))) {
     const Cycles restart = clock_.cycles(config_.memcpy.restart_latency);
-    pump.spent["memcpy.restart_latency"] += restart;
+    link->restart(index_, to_cycle(*ready), to_cycle(*ready) + restart);
     return *ready + to_ticks(restart);
   }
   return std::max(*ready, pump.next);

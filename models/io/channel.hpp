@@ -10,7 +10,6 @@
 #include "models/config.hpp"
 #include "models/engine/clock.hpp"
 #include "models/io/row_port.hpp"
-#include "models/io/time_ledger.hpp"
 
 namespace wafersim {
 
@@ -19,8 +18,9 @@ enum class Flow : std::uint8_t { kInbound, kOutbound };
 // A channel's part in one command, in one direction.
 struct Assignment {
   Command* command = nullptr;
-  // The least time between this channel's words that keeps it within its share of the host link.
-  Ticks link_period;
+  Ticks period;
+  // The link wants to hear when so many words have been moved. 0 if it does not.
+  std::int64_t checkpoint = 0;
 };
 
 // The host link as a channel sees it.
@@ -28,11 +28,11 @@ class LinkPort : public virtual sc_core::sc_interface {
  public:
   // Waits for the channel's next assignment.
   virtual Assignment take(Flow flow, int channel) = 0;
-  virtual void done(Flow flow, const TimeLedger& spent) = 0;
+  virtual void reach_checkpoint(int channel) = 0;
+  virtual void restart(int channel, Cycles from, Cycles to) = 0;
+  // `first_word` is when the assignment's first word moved, if it had any.
+  virtual void done(Flow flow, int channel, Cycles first_word) = 0;
 };
-
-// The time that one word takes at `rate`.
-Ticks word_period(BitRate rate, Hertz clock);
 
 class IoChannel final : public sc_core::sc_module {
  public:
@@ -48,8 +48,8 @@ class IoChannel final : public sc_core::sc_module {
   // The state of one direction.
   struct Pump {
     Ticks next;
+    Cycles first_word;
     sc_core::sc_event row_known;
-    TimeLedger spent;
   };
   class Transfer;
 
@@ -58,12 +58,13 @@ class IoChannel final : public sc_core::sc_module {
   void run(Flow flow);
   void move_words(Pump& pump, const Assignment& assignment, std::span<RowPort* const> targets);
   Ticks await_word(Pump& pump, Transfer& transfer, bool restarts);
+  void wait_for(Ticks time) { clock_.wait_until(Cycles{time.count() / kTicksPerCycle}); }
 
   const Config& config_;
   Clock& clock_;
   int index_;
   Axis band_;
-  Ticks period_;
+  Ticks command_period_;
 };
 
 }  // namespace wafersim

@@ -11,6 +11,7 @@
 #include "base/units.hpp"
 #include "models/fabric/wavelet.hpp"
 #include "models/io/command_kind.hpp"
+#include "models/io/timeline.hpp"
 
 namespace wafersim {
 
@@ -70,6 +71,9 @@ struct Command {
   Broadcast broadcast = Broadcast::kNone;
   HostView host;
 
+  // Set by the link: the least time between two words in a row, and when the channels got it.
+  Ticks row_period;
+  Cycles dispatched = kNever;
   // The PEs, and for a D2H the link, that have yet to finish it.
   std::int64_t unfinished = 0;
   // When the latest of them so far did.
@@ -80,6 +84,9 @@ struct Command {
     return broadcast == Broadcast::kAlongRows ? 1 : columns.count;
   }
   [[nodiscard]] std::int64_t words_per_row() const { return length * stream_columns(); }
+  [[nodiscard]] std::int64_t host_words() const {
+    return words_per_row() * (broadcast == Broadcast::kAlongColumns ? 1 : rows.count);
+  }
   [[nodiscard]] std::int64_t position(int column, std::int64_t element) const {
     if (broadcast == Broadcast::kAlongRows) {
       return element;

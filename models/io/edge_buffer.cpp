@@ -8,7 +8,7 @@ namespace wafersim {
 
 EdgeBuffer::EdgeBuffer(const sc_core::sc_module_name& name, Edge edge, const Engine& engine,
                        const Placement& placement)
-    : sc_module(name), edge_(edge) {
+    : sc_module(name), edge_(edge), measures_(engine.instruments != nullptr) {
   const Config& config = engine.config;
   const FabricConfig& fabric = config.fabric;
   const bool west = edge == Edge::kWest;
@@ -86,7 +86,41 @@ std::int64_t EdgeBuffer::channel_room(Run wish, std::optional<Ticks> row_free) c
   return words;
 }
 
+// While words come and go at even spacing the fill only rises or only falls, so it peaks where
+// either spacing changes.
+void EdgeBuffer::measure_peak(Cycles end) {
+  const Timeline& fills = edge_ == Edge::kWest ? channel_ : row_;
+  const Timeline& drains = edge_ == Edge::kWest ? row_ : channel_;
+  const std::int64_t filled = fills.count_before(end);
+  while (measured_ < filled) {
+    const Run fill = fills.from(measured_);
+    const Run drain = drains.from(drains.count_by(fill.start));
+    std::int64_t last = std::min(filled, measured_ + fill.words) - 1;
+    std::int64_t turn = last;
+    if (drain.words > 0) {
+      last = std::clamp(fills.count_by(drain.last() - Ticks{1}) - 1, measured_, last);
+      turn = std::clamp(fills.count_by(drain.start - Ticks{1}) - 1, measured_, last);
+    }
+    for (const std::int64_t word : {measured_, turn, std::min(turn + 1, last), last}) {
+      peak_ = std::max(peak_, word + 1 - drains.count_by(fill.at(word - measured_)));
+    }
+    measured_ = last + 1;
+  }
+}
+
+BufferUse EdgeBuffer::use(int y, Cycles end) {
+  measure_peak(end);
+  return {.y = y,
+          .kind = edge_ == Edge::kWest ? CommandKind::kH2d : CommandKind::kD2h,
+          .capacity = capacity_,
+          .words = measured_ + parked_,
+          .peak = peak_};
+}
+
 void EdgeBuffer::forget_before(Cycles cycle) {
+  if (measures_) {
+    measure_peak(cycle);
+  }
   channel_.forget_before(cycle);
   row_.forget_before(cycle);
 }

@@ -38,16 +38,23 @@ class EdgeBuffer final : public sc_core::sc_module {
 
   // Streamed output that no command has asked for yet takes places in the east buffer's storage.
   [[nodiscard]] Run parking_ready() const;
-  void park(std::int64_t words) { parked_ += words; }
+  void park(std::int64_t words) { peak_ = std::max(peak_, parked_ += words); }
+  [[nodiscard]] std::int64_t parked() const { return parked_; }
 
   void forget_before(Cycles cycle);
+  [[nodiscard]] BufferUse use(int y, Cycles end);
 
  private:
   [[nodiscard]] Run word_arrived(const Timeline& filler, std::int64_t word) const;
   [[nodiscard]] Run place_freed(const Timeline& drainer, std::int64_t word,
                                 std::int64_t places) const;
 
+  void measure_peak(Cycles end);
+
   Edge edge_;
+  bool measures_;
+  std::int64_t measured_ = 0;
+  std::int64_t peak_ = 0;
   std::int64_t storage_;
   std::int64_t capacity_;
   std::int64_t parked_ = 0;

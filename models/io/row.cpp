@@ -52,7 +52,7 @@ std::int64_t MemcpyRow::room(const Command& copy, Run wish) const {
 
 void MemcpyRow::move(const Command& copy, Run run) {
   buffer(copy).channel_moves(run);
-  engine_.note_activity(to_cycle(run.last()));
+  engine_.note_movement(to_cycle(run.last()));
   if (copy.kind == CommandKind::kD2h && outlets_.in_use()) {
     engine_.wheel.wake(engine_.ids.row(y_), to_cycle(run.start));
   }
@@ -72,6 +72,7 @@ void MemcpyRow::answer(RowJob& job, int x, Cycles when) {
   job.answered = std::max(job.answered, when + (engine_.config.fabric.credit_delay * (x + 1)));
   if (--job.unanswered == 0) {
     engine_.wheel.wake(engine_.ids.row(y_), job.answered);
+    engine_.note_movement(job.answered);
   }
 }
 
@@ -148,8 +149,10 @@ void MemcpyRow::advance() {
 
 void MemcpyRow::announce(RowJob& job) {
   const Command& command = *job.command;
-  job.announced = to_cycle(std::max(job.posted + to_ticks(west_.latency()), next_free_));
-  next_free_ = to_ticks(job.announced) + kWordPeriod;
+  job.announced = std::max(to_cycle(std::max(job.posted + to_ticks(west_.latency()), next_free_)),
+                           next_command_);
+  next_free_ = to_ticks(job.announced + 1_cycles);
+  next_command_ = job.announced + engine_.terrain.eastward(placement_.core.width - 1);
   ++announced_;
   occupy(job.announced);
   for (int column = 0; column < command.columns.count; ++column) {
@@ -164,6 +167,7 @@ void MemcpyRow::announce(RowJob& job) {
 }
 
 Run MemcpyRow::next_slots(RowJob& job) {
+  const Ticks period = job.command->row_period;
   const std::int64_t sent = words_sent(job);
   Run ready = buffer(*job.command).row_ready();
   const bool one_by_one = !engine_.config.engine.trains || job.command->stream;
@@ -177,20 +181,20 @@ Run MemcpyRow::next_slots(RowJob& job) {
   }
 
   if (ready.start >= next_free_) {
-    ready.period = std::max(ready.period, kWordPeriod);
+    ready.period = std::max(ready.period, period);
     return ready;
   }
   // The row is behind, and works at its own pace until it has caught up.
-  if (const Ticks gain = ready.period - kWordPeriod; gain > Ticks{}) {
+  if (const Ticks gain = ready.period - period; gain > Ticks{}) {
     ready.words = std::min(ready.words, ceil_div((next_free_ - ready.start).count(), gain.count()));
   }
-  return {.start = next_free_, .period = kWordPeriod, .words = ready.words};
+  return {.start = next_free_, .period = period, .words = ready.words};
 }
 
 void MemcpyRow::give_slots(const RowJob& job, Run slots) {
   EdgeBuffer& edge = buffer(*job.command);
   edge.row_moves(slots);
-  next_free_ = slots.last() + kWordPeriod;
+  next_free_ = slots.last() + job.command->row_period;
   occupy(to_cycle(slots.last()));
   if (job.command->kind == CommandKind::kD2h && !job.command->stream) {
     last_outbound_slot_ = to_cycle(slots.last());
@@ -277,7 +281,7 @@ Word MemcpyRow::take_streamed(Outlet& outlet, Cycles now) {
   }
   streamed_.push_back({.slot = now + 1_cycles, .x = outlet.x});
   occupy(now + 1_cycles);
-  engine_.wavelet_hops += hops_to_host(outlet.x);
+  count_hops(CommandKind::kD2h, outlet.x, 1);
   return word;
 }
 

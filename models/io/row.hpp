@@ -126,8 +126,9 @@ class MemcpyRow final : public sc_core::sc_module, public RowPort, public HostTr
     int last;
   };
   [[nodiscard]] std::optional<Stretch> occupant(Cycles slot) const;
-  [[nodiscard]] std::int64_t hops_to_host(int x) const;
-  [[nodiscard]] std::int64_t hops_before(const RowJob& job, Cycles end) const;
+  void count_hops(CommandKind kind, int x, std::int64_t wavelets);
+  void count_hops(const RowJob& job, Cycles end);
+  void report(Statistics& statistics, Cycles end);
   void retire();
 
   Engine& engine_;
@@ -147,7 +148,11 @@ class MemcpyRow final : public sc_core::sc_module, public RowPort, public HostTr
   std::int64_t inbound_words_ = 0;
   std::int64_t outbound_words_ = 0;
   Ticks next_free_;
+  // A row carries one command wavelet at a time.
+  Cycles next_command_;
   Cycles last_outbound_slot_;
+  // For statistics, by the kind of wavelet and then by column: how many begin or end there.
+  std::array<std::vector<std::int64_t>, 3> wavelet_ends_;
   std::priority_queue<Watcher> watchers_;
   std::deque<StreamedSlot> streamed_;
   sc_core::sc_event* waiting_inbound_ = nullptr;

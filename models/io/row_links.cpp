@@ -1,5 +1,6 @@
 // A row's use of its eastward links: which wavelet is where, and how many hops they have made.
 #include <algorithm>
+#include <numeric>
 
 #include "models/io/row.hpp"
 
@@ -15,7 +16,7 @@ void MemcpyRow::occupy(Cycles slot) {
     }
   }
   last_slot = std::max(last_slot, slot);
-  engine_.note_activity(at_pe(slot, placement_.core.width));
+  engine_.note_movement(at_pe(slot, placement_.core.width));
 }
 
 std::optional<MemcpyRow::Stretch> MemcpyRow::occupant(Cycles slot) const {
@@ -51,36 +52,42 @@ bool MemcpyRow::crosses(Cycles slot, int x) const {
   return stretch && stretch->first <= x && x < stretch->last;
 }
 
-std::int64_t MemcpyRow::hops_to_host(int x) const {
-  return placement_.core.width - 1 - x + placement_.east_links();
+// Wavelets to or from column `x`. Those of kind kLaunch are the wavelets of all commands.
+void MemcpyRow::count_hops(CommandKind kind, int x, std::int64_t wavelets) {
+  const int width = placement_.core.width;
+  engine_.wavelet_hops +=
+      wavelets * (kind == CommandKind::kD2h ? width - 1 - x + placement_.east_links()
+                                            : placement_.west_links() + x);
+  if (engine_.instruments) {
+    std::vector<std::int64_t>& ends = wavelet_ends_[number(kind)];
+    ends.resize(static_cast<std::size_t>(width));
+    ends[static_cast<std::size_t>(x)] += wavelets;
+  }
 }
 
 // A wavelet's hops count from the moment of its slot. Streamed output is counted as it is taken.
-std::int64_t MemcpyRow::hops_before(const RowJob& job, Cycles end) const {
+void MemcpyRow::count_hops(const RowJob& job, Cycles end) {
   const Command& command = *job.command;
   if (job.announced >= end) {
-    return 0;
+    return;
   }
-  std::int64_t hops = placement_.west_links() + command.columns.last();
-  const bool inbound = command.kind == CommandKind::kH2d;
-  if (command.kind == CommandKind::kLaunch || (command.stream && !inbound)) {
-    return hops;
+  count_hops(CommandKind::kLaunch, command.columns.last(), 1);
+  if (command.kind == CommandKind::kLaunch ||
+      (command.stream && command.kind == CommandKind::kD2h)) {
+    return;
   }
   const std::int64_t words = buffer(command).slots().count_before(end) - job.first_word;
   for (int column = command.columns.count - command.stream_columns();
        column < command.columns.count; ++column) {
-    const int x = command.columns.at(column);
-    hops += command.elements_before(column, words) *
-            (inbound ? placement_.west_links() + x : hops_to_host(x));
+    count_hops(command.kind, command.columns.at(column), command.elements_before(column, words));
   }
-  return hops;
 }
 
 // A job is kept until its PEs are done and its last wavelet has left the row.
 void MemcpyRow::retire() {
   const Cycles gone = engine_.wheel.now() - east_.latency();
   while (retired_ + 1 < announced_ && jobs_[0].unfinished == 0 && jobs_[1].announced < gone) {
-    engine_.wavelet_hops += hops_before(jobs_[0], jobs_[1].announced);
+    count_hops(jobs_[0], jobs_[1].announced);
     jobs_.pop_front();
     ++retired_;
   }
@@ -88,8 +95,32 @@ void MemcpyRow::retire() {
 
 void MemcpyRow::settle(Cycles end) {
   for (const RowJob& job : jobs_) {
-    engine_.wavelet_hops += hops_before(job, end);
+    count_hops(job, end);
   }
+  if (engine_.instruments) {
+    report(engine_.instruments->statistics, end);
+  }
+}
+
+void MemcpyRow::report(Statistics& statistics, Cycles end) {
+  const int width = placement_.core.width;
+  for (const auto& [kind, color] : {std::pair{CommandKind::kD2h, kD2hColor},
+                                    {CommandKind::kLaunch, kCommandColor},
+                                    {CommandKind::kH2d, kH2dColor}}) {
+    const std::vector<std::int64_t>& ends = wavelet_ends_[number(kind)];
+    const bool outbound = kind == CommandKind::kD2h;
+    std::int64_t wavelets = outbound ? 0 : std::reduce(ends.begin(), ends.end());
+    for (int x = -placement_.west_links(); x < width - 1 + placement_.east_links(); ++x) {
+      if (x >= 0 && x < std::ssize(ends)) {
+        wavelets += ends[static_cast<std::size_t>(x)] * (outbound ? 1 : -1);
+      }
+      if (wavelets > 0) {
+        statistics.links.push_back({{x, y_}, Port::kEast, color, wavelets, {}});
+      }
+    }
+  }
+  statistics.buffers.push_back(west_.use(y_, end));
+  statistics.buffers.push_back(east_.use(y_, end));
 }
 
 }  // namespace wafersim

@@ -10,16 +10,14 @@ namespace wafersim {
 
 class RowPort : public virtual sc_core::sc_interface {
  public:
-  // A row takes one word at a time, in either direction.
-  static constexpr Ticks kWordPeriod = to_ticks(1_cycles);
-
   // Sends the command's wavelet, which follows all earlier H2D data.
   virtual void post(Command& command, Ticks time) = 0;
 
   // The earliest time for the channel to move the copy's next word. If that is not known yet,
   // `known` will be fired when it is.
   virtual std::optional<Ticks> ready(const Command& copy, sc_core::sc_event& known) = 0;
-  // How many of the words of `wish` can be moved on time. They must be at least kWordPeriod apart.
+  // How many of the words of `wish` can be moved on time. They must be at least the copy's
+  // row_period apart.
   [[nodiscard]] virtual std::int64_t room(const Command& copy, Run wish) const = 0;
   virtual void move(const Command& copy, Run run) = 0;
 };

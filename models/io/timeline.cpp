@@ -36,8 +36,7 @@ Run Timeline::from(std::int64_t word) const {
           .words = entry.run.words - skipped};
 }
 
-std::int64_t Timeline::count_before(Cycles cycle) const {
-  const Ticks latest = to_ticks(cycle - 1_cycles);
+std::int64_t Timeline::count_by(Ticks latest) const {
   const auto straddling = std::ranges::upper_bound(
       entries_, latest, {}, [](const Entry& entry) { return entry.run.last(); });
   if (straddling == entries_.end()) {

@@ -37,7 +37,10 @@ class Timeline {
   // first, and forgotten ones, passed at time 0.
   [[nodiscard]] Run from(std::int64_t word) const;
   // How many words pass in cycles before `cycle`.
-  [[nodiscard]] std::int64_t count_before(Cycles cycle) const;
+  [[nodiscard]] std::int64_t count_before(Cycles cycle) const {
+    return count_by(to_ticks(cycle - 1_cycles));
+  }
+  [[nodiscard]] std::int64_t count_by(Ticks latest) const;
   void forget_before(Cycles cycle);
 
  private:

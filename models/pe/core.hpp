@@ -21,6 +21,13 @@ struct PeCore {
     }
   }
 
+  // For statistics: the PE is busy from now on, for at least `cycles`.
+  void note_busy(Gap gap, Cycles cycles) const {
+    if (engine.instruments) [[unlikely]] {
+      engine.instruments->meter(at).busy(gap, now(), std::max(main_free, now() + cycles));
+    }
+  }
+
   // Another thread takes the datapath for `cycles`, which a computing main thread has to make up.
   void delay_main(Cycles cycles) {
     if (main_free > now()) {

@@ -34,20 +34,26 @@ Datapath::Survey Datapath::survey(Bits threads, Cycles now) {
   return result;
 }
 
-Cycles Datapath::step(Cycles now, bool may_lease) {
+Cycles Datapath::step(Cycles now, bool host_copies) {
   const Survey threads = survey(live_, now);
   if (threads.ready == 0) {
     return threads.next_look;
   }
   const unsigned index = turns_[number(threads.priority)].pick(threads.foremost);
+  const bool measured = core_.engine.instruments != nullptr;
+  const Gap gap =
+      measured && !host_copies ? threads_[index]->hindrance(now, now) : &PeCycles::waiting;
+  const Cycles period = threads_[index]->operation().period();
   // Whether a FIFO is found empty or full depends on who has the datapath in each cycle.
-  if (may_lease && threads.ready == bit(index) && !threads.uses_fifo && core_.main_free <= now) {
+  if (!host_copies && threads.ready == bit(index) && !threads.uses_fifo && core_.main_free <= now) {
     if (const auto review = threads_[index]->begin_lease(now)) {
       leased_ = static_cast<std::uint8_t>(index);
+      core_.note_busy(gap, period);
       return std::min(*review, threads.next_look);
     }
   }
   fire(index, now);
+  core_.note_busy(gap, period);
   return now;
 }
 
@@ -57,7 +63,7 @@ void Datapath::fire(unsigned index, Cycles now) {
   const bool uses_fifo = thread.streams().uses_fifo();
   free_ = now + period;
   core_.delay_main(period);
-  core_.engine.note_activity(now);
+  core_.engine.note_movement(free_ - 1_cycles);
 
   // A synchronous operation gives up on a FIFO where a microthread would wait.
   const bool gives_up = index == kMainThread && uses_fifo && thread.fifo_refuses();
@@ -90,6 +96,9 @@ void Datapath::complete(unsigned index) {
   if (index == kMainThread) {
     core_.main_free = free_;
   }
+  if (core_.engine.instruments) [[unlikely]] {
+    thread.trace(index, free_);
+  }
   threads_[index].reset();
   live_ &= static_cast<std::uint16_t>(~bit(index));
 }
@@ -104,7 +113,7 @@ void Datapath::end_lease(Cycles now) {
   Thread& thread = *threads_[std::exchange(leased_, kNobody)];
   if (const auto last = thread.end_lease(now)) {
     free_ = *last + thread.operation().period();
-    core_.engine.note_activity(*last);
+    core_.engine.note_movement(free_ - 1_cycles);
   }
 }
 

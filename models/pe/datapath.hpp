@@ -27,7 +27,9 @@ class Datapath {
   void start(unsigned index, std::unique_ptr<Thread> thread);
 
   // Gives this cycle to a thread, if one can use it. Returns when to look again.
-  Cycles step(Cycles now, bool may_lease);
+  Cycles step(Cycles now, bool host_copies);
+  // When the element in progress is done.
+  [[nodiscard]] Cycles free() const { return free_; }
 
   [[nodiscard]] bool leased() const { return leased_ != kNobody; }
   // Returns when to look again, or nothing if the lease has to end.
@@ -51,7 +53,6 @@ class Datapath {
   void complete(unsigned index);
 
   PeCore& core_;
-  // When the element in progress is done.
   Cycles free_;
   std::uint16_t live_ = 0;
   std::uint8_t leased_ = kNobody;

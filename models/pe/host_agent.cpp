@@ -26,10 +26,14 @@ void HostAgent::begin_copy() {
   row_.answer(*job_, core_.at.x, answered_);
 }
 
-void HostAgent::catch_up(Cycles now) {
+void HostAgent::catch_up(Cycles now, bool will_step) {
   if (!copy().stream) {
     const std::int64_t end = row_.words_before(*job_, column_, now + 1_cycles);
-    word_now_ = end > done_ && row_.word_time(*job_, column_, end - 1) == now;
+    word_now_ = will_step && end > done_ && row_.word_time(*job_, column_, end - 1) == now;
+    if (core_.engine.instruments && end > done_) [[unlikely]] {
+      core_.engine.instruments->meter(core_.at).busy_within(
+          &PeCycles::waiting, Cycles{end - done_ - (word_now_ ? 1 : 0)});
+    }
     move_words(end);
   }
 }
@@ -46,7 +50,7 @@ bool HostAgent::queue_streamed_word(Cycles now, const Ramp& ramp) {
   const auto word = Wavelet::data(*copy().host.at(column_, job_->row, done_));
   ramp.find_input(*copy().stream)->queue.push(core_.engine.wheel, word, now + 1_cycles);
   row_.credit(*job_, column_, done_++);
-  core_.engine.note_activity(now);
+  core_.engine.note_movement(now);
   return true;
 }
 
@@ -62,16 +66,18 @@ bool HostAgent::step(Cycles now, const Ramp& ramp) {
     return false;
   }
   core_.delay_main(1_cycles);
+  core_.note_busy(&PeCycles::waiting, 1_cycles);
   if (done_ == copy().length) {
     end_copy(now);
   }
   return true;
 }
 
-Cycles HostAgent::next_look(Cycles now, const Ramp& ramp) {
-  const bool main_computes = core_.main_free > std::max(now + 1_cycles, answered_);
+Cycles HostAgent::next_look(Cycles now, const Ramp& ramp, Cycles datapath_free) {
+  const bool computes =
+      std::max(core_.main_free, datapath_free) > std::max(now + 1_cycles, answered_);
   const bool every_word =
-      copy().stream ? streams_in() : main_computes || !core_.engine.config.engine.trains;
+      copy().stream ? streams_in() : computes || !core_.engine.config.engine.trains;
   const std::int64_t word = every_word ? done_ : copy().length - 1;
   const Cycles time = row_.word_time(*job_, column_, word);
   if (time == kNever && std::exchange(watched_, word) != word) {
@@ -108,9 +114,27 @@ void HostAgent::move_words(std::int64_t end) {
   }
 }
 
+void HostAgent::trace(Cycles end) const {
+  const bool inbound = copy().kind == CommandKind::kH2d;
+  core_.engine.instruments->record(
+      OperationSpan{.at = core_.at,
+                    .microthread = MicrothreadId{0},
+                    .name = name_of(copy().kind),
+                    .receives = inbound ? std::optional{kH2dColor} : std::nullopt,
+                    .sends = inbound ? std::nullopt : std::optional{kD2hColor},
+                    .elements = done_,
+                    .start = std::min(answered_, end),
+                    .end = end});
+}
+
 void HostAgent::end_copy(Cycles now) {
   const Cycles cost = core_.config().costs.copy_end;
   core_.main_free = std::max(core_.main_free, now + 1_cycles) + cost;
+  core_.note_busy(&PeCycles::waiting, {});
+  if (core_.engine.instruments) [[unlikely]] {
+    done_ = copy().length;
+    trace(now + 1_cycles);
+  }
   copying_ = false;
   row_.finish(*std::exchange(job_, nullptr), now + 1_cycles + cost);
 }

@@ -28,11 +28,12 @@ class HostAgent {
 
   [[nodiscard]] bool copying() const { return copying_; }
   // Moves the words that have passed, in this cycle or while the PE slept.
-  void catch_up(Cycles now);
+  void catch_up(Cycles now, bool will_step);
   // Returns whether a word took the datapath in this cycle.
   bool step(Cycles now, const Ramp& ramp);
   // When to look again; kNever if the row will wake the PE.
-  [[nodiscard]] Cycles next_look(Cycles now, const Ramp& ramp);
+  [[nodiscard]] Cycles next_look(Cycles now, const Ramp& ramp, Cycles datapath_free);
+  void trace(Cycles end) const;
 
  private:
   [[nodiscard]] const Command& copy() const { return *job_->command; }

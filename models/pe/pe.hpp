@@ -111,6 +111,7 @@ class Pe final : public sc_core::sc_module {
   void step();
   // Ends any lease, with its elements before `now` done.
   void settle(Cycles now);
+  void report(Statistics& statistics, Cycles end);
   [[nodiscard]] const PeCore& core() const { return core_; }
   [[nodiscard]] const Ramp& ramp() const { return ramp_; }
   [[nodiscard]] const Datapath& datapath() const { return datapath_; }
@@ -129,7 +130,9 @@ class Pe final : public sc_core::sc_module {
   std::size_t access(ArrayRef array, int index, int size);
   void check_task(TaskId task) const;
 
+  [[nodiscard]] Gap main_gap() const;
   Cycles run_main(Cycles now);
+  void check_for_spin(Cycles now);
   Cycles main_due(Cycles now);
   Candidates candidates(Cycles now);
   std::optional<TaskId> task_for(InputQueue& input) const;
@@ -141,6 +144,8 @@ class Pe final : public sc_core::sc_module {
   PeCore core_;
   std::coroutine_handle<> resume_;
   Task running_;
+  std::int64_t runs_ = 0;
+  Cycles runs_since_;
   HostAgent host_;
   Ramp ramp_;
   Datapath datapath_;

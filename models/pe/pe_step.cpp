@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "base/errors.hpp"
 #include "models/fabric/control.hpp"
 #include "models/pe/pe.hpp"
 
@@ -21,19 +22,22 @@ void Pe::step() {
   }
 
   if (host_.copying()) {
-    host_.catch_up(now);
+    host_.catch_up(now, true);
   }
   Cycles next_look = run_main(now);
   bool datapath_taken = false;
   if (host_.copying()) {
     datapath_taken = host_.step(now, ramp_);
-    next_look = std::min(main_due(now), host_.copying() ? host_.next_look(now, ramp_) : kNever);
+    next_look = main_due(now);
   }
   if (!datapath_.idle()) {
-    next_look = datapath_taken ? now : std::min(next_look, datapath_.step(now, !host_.copying()));
+    next_look = datapath_taken ? now : std::min(next_look, datapath_.step(now, host_.copying()));
+  }
+  if (host_.copying()) {
+    next_look = std::min(next_look, host_.next_look(now, ramp_, datapath_.free()));
   }
   wheel.wake(core_.id, std::max(next_look, now + 1_cycles));
-  core_.engine.note_activity(core_.main_free);
+  core_.engine.last_computation = std::max(core_.engine.last_computation, core_.main_free);
 }
 
 void Pe::settle(Cycles now) {
@@ -42,13 +46,39 @@ void Pe::settle(Cycles now) {
     core_.engine.wheel.wake(core_.id, now);
   }
   if (host_.copying()) {
-    host_.catch_up(now - 1_cycles);
+    host_.catch_up(now - 1_cycles, false);
   }
+}
+
+void Pe::report(Statistics& statistics, Cycles end) {
+  Instruments& instruments = *core_.engine.instruments;
+  PeMeter& meter = instruments.meter(at());
+  Gap gap = main_gap();
+  for (const unsigned index : EachBit{datapath_.live()}) {
+    const Thread& thread = *datapath_.thread(index);
+    thread.trace(index, end);
+    if (!host_.copying() && thread.hindrance(end, end) == &PeCycles::blocked) {
+      gap = &PeCycles::blocked;
+    }
+  }
+  if (host_.copying()) {
+    host_.trace(end);
+  }
+  if (!running_.done()) {
+    instruments.record(TaskSpan{at(), meter.task, meter.task_start, end});
+  }
+  statistics.pes.push_back(meter.close(gap, end));
+}
+
+Gap Pe::main_gap() const {
+  return datapath_.idle() && !host_.copying() ? &PeCycles::idle : &PeCycles::waiting;
 }
 
 // Returns when the main thread next has something to do.
 Cycles Pe::run_main(Cycles now) {
+  Instruments* const instruments = core_.engine.instruments.get();
   while (core_.main_free <= now && !datapath_.holds_main()) {
+    const Gap gap = main_gap();
     if (resume_) {
       core_.main_free = now;
       std::exchange(resume_, {}).resume();
@@ -57,15 +87,39 @@ Cycles Pe::run_main(Cycles now) {
       if (ready.tasks == 0) {
         return ready.next_look;
       }
+      const TaskId task = core_.tasks.pick(ready.tasks, ready.high_priority);
+      if (instruments != nullptr) [[unlikely]] {
+        instruments->meter(at()).task = task;
+        instruments->meter(at()).task_start = now;
+      }
       core_.main_free = now + costs().task_switch;
-      running_ = enter(core_.tasks.pick(ready.tasks, ready.high_priority), now);
+      running_ = enter(task, now);
       running_.start();
     }
+    core_.note_busy(gap, {});
     if (running_.done()) {
       running_ = {};
+      if (instruments != nullptr) [[unlikely]] {
+        const PeMeter& meter = instruments->meter(at());
+        instruments->record(TaskSpan{at(), meter.task, meter.task_start, core_.main_free});
+      }
+    }
+    if (++runs_ >= core_.engine.config.limits.spin) [[unlikely]] {
+      check_for_spin(now);
     }
   }
   return main_due(now);
+}
+
+void Pe::check_for_spin(Cycles now) {
+  if (core_.engine.last_movement < runs_since_) {
+    throw LimitReached(fmt::format(
+        "PE ({}, {}) has run tasks {} times since cycle {} while no wavelet or host command moved "
+        "(limits.spin); a task that waits should block",
+        at().x, at().y, runs_, runs_since_.count()));
+  }
+  runs_ = 0;
+  runs_since_ = now;
 }
 
 Cycles Pe::main_due(Cycles now) {

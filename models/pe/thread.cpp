@@ -94,6 +94,33 @@ void Thread::fire(Cycles now) {
   ++done_;
 }
 
+Gap Thread::hindrance(Cycles now, Cycles when) const {
+  const auto is_late = [&](InputQueue* input) {
+    return input != nullptr && input->queue.arrival(now) >= when;
+  };
+  return streams_.output == nullptr || std::ranges::any_of(streams_.inputs, is_late)
+             ? &PeCycles::waiting
+             : &PeCycles::blocked;
+}
+
+void Thread::trace(unsigned index, Cycles end) const {
+  const InputQueue* input = streams_.inputs[0] != nullptr ? streams_.inputs[0] : streams_.inputs[1];
+  core_.engine.instruments->record(OperationSpan{
+      .at = core_.at,
+      .microthread =
+          index < kMicrothreads ? std::optional{static_cast<MicrothreadId>(index)} : std::nullopt,
+      .name = operation_.info().name,
+      .receives = input != nullptr ? std::optional{input->color} : std::nullopt,
+      .sends = streams_.output != nullptr ? std::optional{streams_.out.color} : std::nullopt,
+      .elements = done_,
+      .start = std::min(start_, end),
+      .end = end});
+}
+
+bool Thread::gaps_are_counted(Beat beat) const {
+  return core_.engine.instruments && beat.period > operation_.period();
+}
+
 Wavelet Thread::outgoing(Word result) {
   const FabricOut& out = streams_.out;
   if (operation_.info().dest_bytes != kWordBytes) {
@@ -124,10 +151,17 @@ std::int64_t Thread::steady_elements(Beat beat, std::int64_t element) {
       needs[count++] = input->queue.arrivals(expected);
     }
   }
+  std::int64_t elements = operation_.length() - 1 - element;
   if (streams_.output != nullptr) {
+    if (gaps_are_counted(beat)) {
+      // Its inputs must go on arriving early, or else just in time.
+      const bool early = lease_.gap == &PeCycles::blocked;
+      const Beat wanted{beat.next - Cycles{early ? 1 : 0}, beat.period};
+      elements = std::min(elements, steady_acts(wanted, {needs.data(), count}, early));
+    }
     needs[count++] = streams_.output->credits();
   }
-  return std::min(operation_.length() - 1 - element,
+  return std::min(elements,
                   steady_acts(beat, {needs.data(), count}, beat.period == operation_.period()));
 }
 
@@ -137,6 +171,7 @@ std::optional<Cycles> Thread::begin_lease(Cycles now) {
     return std::nullopt;
   }
   lease_.first_element = done_;
+  lease_.gap = hindrance(now, now);
   Cycles slowest = operation_.period();
   for (std::size_t i = 0; i < streams_.inputs.size(); ++i) {
     if (InputQueue* input = streams_.inputs[i]) {
@@ -180,7 +215,8 @@ std::optional<Cycles> Thread::renew_lease(Cycles now) {
   const std::int64_t acts = lease_.beat.count_before(now);
   const Beat rest{.next = lease_.beat.at(acts), .period = lease_.beat.period};
   const Cycles own_pace = acts > 0 ? lease_.beat.at(acts - 1) + operation_.period() : now;
-  if (std::max({now, own_pace, ready(now)}) != rest.next) {
+  if (std::max({now, own_pace, ready(now)}) != rest.next ||
+      (gaps_are_counted(rest) && hindrance(now, rest.next) != lease_.gap)) {
     return std::nullopt;
   }
   const std::int64_t elements = steady_elements(rest, lease_.first_element + acts);
@@ -201,6 +237,12 @@ std::optional<Cycles> Thread::end_lease(Cycles now) {
   if (streams_.output != nullptr) {
     streams_.output->stop_pushing(engine.wheel, now);
     engine.trains[train_].source = nullptr;
+  }
+  if (engine.instruments && acts > 1) {
+    PeMeter& meter = engine.instruments->meter(core_.at);
+    const Cycles last = lease_.beat.at(acts - 1);
+    meter.busy_within(lease_.gap, operation_.period() * (acts - 2));
+    meter.busy(lease_.gap, last, last + operation_.period());
   }
   next_try_ = done_ + (acts < kWorthwhile ? back_off_ - 1 : 0);
   back_off_ = acts < kWorthwhile ? std::min(2 * back_off_, kLongestBackOff) : 1;

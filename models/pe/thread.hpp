@@ -46,6 +46,9 @@ class Thread final : public TrainSource {
   // Whether a FIFO is empty or full against it, which the FIFO then remembers.
   bool fifo_refuses();
   void fire(Cycles now);
+  // What has held it up, if its next element is not computed before `when`.
+  [[nodiscard]] Gap hindrance(Cycles now, Cycles when) const;
+  void trace(unsigned index, Cycles end) const;
 
   // Tries to replace its next elements, the first of which is due now, by a lease. Returns when to
   // review the lease.
@@ -62,10 +65,13 @@ class Thread final : public TrainSource {
     Beat beat;
     std::int64_t first_element = 0;
     std::array<Wavelet, 2> first_inputs{};
+    // Statistics need every gap in a lease to have the same cause.
+    Gap gap{};
   };
 
   [[nodiscard]] Wavelet outgoing(Word result);
   [[nodiscard]] std::int64_t steady_elements(Beat beat, std::int64_t element);
+  [[nodiscard]] bool gaps_are_counted(Beat beat) const;
   void compute_to(std::int64_t end);
 
   PeCore& core_;

@@ -51,7 +51,14 @@ inline void choose_machine(Chooser& choose, Config& config) {
   memcpy.restart_latency = Seconds{1e-9 * choose.in(0, 300)};
   config.host.link_rate = BitRate{1e9 * choose.among({10.0, 1000.0})};
   config.host.tcp_overhead = Seconds{1e-9 * choose.in(0, 300)};
-  config.host.call_overhead = Seconds{1e-9 * choose.among({0, 0, 50})};
+  config.host.call_overhead = config.host.copy_overhead = Seconds{1e-9 * choose.among({0, 0, 50})};
+  for (RowRates* rates : {&memcpy.h2d, &memcpy.d2h}) {
+    *rates = {{1e9 * choose.among({8.3, 27.2, 27.2})}, {1e9 * choose.among({4.0, 27.2, 27.2})}};
+  }
+  config.host.staging_rate = BitRate{1e9 * choose.among({100.0, 1e6})};
+  config.host.blocking_returns =
+      choose.among({BlockingReturn::kCompleted, BlockingReturn::kBuffered});
+  config.host.send_buffer = Bytes{choose.in(0, 2000)};
   if (choose.one_in(6)) {
     config.limits.cycles = Cycles{choose.in(100, 3000)};
   }

@@ -37,11 +37,49 @@ struct Tile {
   std::string log;
 };
 
+std::string counters_of(const RunOutcome& outcome) {
+  std::string text;
+  for (const auto& [cause, cycles] : outcome.phases) {
+    text += fmt::format("{} {}\n", cause.key, cycles.count());
+  }
+  const Statistics& statistics = outcome.statistics;
+  for (const auto& [busy, waiting, blocked, idle] : statistics.pes) {
+    text += fmt::format("pe {} {} {} {}\n", busy.count(), waiting.count(), blocked.count(),
+                        idle.count());
+    if (busy + waiting + blocked + idle != outcome.cycles ||
+        std::min({busy, waiting, blocked, idle}) < 0_cycles) {
+      throw std::logic_error("a PE's cycles do not add up: " + text);
+    }
+  }
+  std::int64_t hops = 0;
+  for (const LinkUse& link : statistics.links) {
+    text += fmt::format("link {} {} {} {} {} {}\n", link.at.x, link.at.y, name_of(link.port),
+                        number(link.color), link.wavelets, link.stalls.count());
+    hops += is_link(link.port) ? link.wavelets : 0;
+  }
+  if (!statistics.pes.empty() && hops != outcome.wavelet_hops) {
+    throw std::logic_error("the links' wavelets do not add up to the hops");
+  }
+  for (const BufferUse& buffer : statistics.buffers) {
+    text += fmt::format("buffer {} {}\n", buffer.words, buffer.peak);
+  }
+  for (const ChannelTransfer& transfer : statistics.transfers) {
+    text += fmt::format("channel {} {}\n", transfer.start.count(), transfer.end.count());
+  }
+  const Trace& trace = outcome.trace;
+  return text + fmt::format("trace {} {} {}\n", trace.tasks.size(), trace.operations.size(),
+                            trace.wavelets.size());
+}
+
 class Workload {
  public:
   Workload(std::uint64_t seed, bool trains) : choose_(seed) {
     choose_machine(choose_, rig_.config);
     rig_.config.engine.trains = trains;
+    rig_.observation.statistics = choose_.one_in(2);
+    if (choose_.one_in(8)) {
+      rig_.observation.trace = TraceWindow{.origin = {1, 0}, .size = {2, 2}, .from = {}};
+    }
     size_ = choose_.one_in(4) ? Size{choose_.in(6, 14), choose_.in(1, 2)}
                               : Size{choose_.in(1, 6), choose_.in(1, 5)};
     Wafer& wafer = rig_.build(size_);
@@ -72,7 +110,7 @@ class Workload {
                           digest(rig_.contents(at, tile(at).output)),
                           digest(rig_.contents(at, tile(at).host_data)));
     });
-    return text;
+    return text + counters_of(outcome);
   }
 
  private:

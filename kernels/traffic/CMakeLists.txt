@@ -1,0 +1,1 @@
+target_sources(wafersim_kernels PRIVATE sink.cpp source.cpp terminals.cpp traffic.cpp)

@@ -1,0 +1,143 @@
+#include "kernels/traffic/source.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace wafersim::traffic {
+
+SourceRules::SourceRules(Engine& run, const Load& terms, Tally& counts)
+    : engine(run),
+      load(terms),
+      tally(counts),
+      trials_per_cycle(static_cast<std::int64_t>(std::ceil(load.rate / load.message_words))),
+      chance(load.rate / load.message_words / static_cast<double>(trials_per_cycle)),
+      log_of_miss(std::log1p(-chance)) {}
+
+Source::Source(const SourceRules& rules, std::span<Outflow> flows, std::uint64_t seed)
+    : flows_(flows), random_(seed), created_(kNever) {
+  if (!flows.empty()) {
+    ++rules.tally.sources_at_work;
+    draw_message(rules);
+  }
+}
+
+void Source::draw_message(const SourceRules& rules) {
+  constexpr double kFrequent = 0.2;
+  if (rules.chance >= kFrequent) {
+    do {
+      ++trial_;
+    } while (random_.uniform() >= rules.chance);
+  } else {
+    trial_ +=
+        1 + static_cast<std::int64_t>(std::log(1 - double{random_.uniform()}) / rules.log_of_miss);
+  }
+  created_ = Cycles{rules.trials_per_cycle == 1 ? trial_ : trial_ / rules.trials_per_cycle};
+  const Load& load = rules.load;
+  if (created_ >= load.window) {
+    created_ = kNever;
+    --rules.tally.sources_at_work;
+    return;
+  }
+
+  // A burst that its own ramp spreads past the window says nothing about the fabric.
+  const int width = rules.engine.config.fabric.link_width;
+  const std::int64_t start = std::max(ideal_end_, created_.count() * width);
+  ideal_end_ = start + load.message_words;
+  rules.tally.offered +=
+      load.rate > width
+          ? load.message_words
+          : std::clamp<std::int64_t>((load.window.count() * width) - start, 0, load.message_words);
+}
+
+void Source::begin_message(const SourceRules& rules) {
+  const auto first = static_cast<Word>(created_.count());
+  flows_[turn_].digest = chain_digest(flows_[turn_].digest, first);
+  ++rules.tally.messages_under_way;
+  const int words = rules.load.message_words;
+  Engine& engine = rules.engine;
+  train_ = engine.fabric_leases && words >= Trains::kShortest ? engine.trains.open(words)
+                                                              : TrainId::kNone;
+  next_try_ = train_ != TrainId::kNone ? 1 : words;
+  if (train_ != TrainId::kNone) {
+    Train& train = engine.trains[train_];
+    for (int i = 0; i < words; ++i) {
+      train.words[static_cast<std::size_t>(i)] = message_word(first, i);
+    }
+    train.produced = words;
+    engine.trains.refer(train_, words - Trains::kHold);
+  }
+}
+
+void Source::send_word(const SourceRules& rules, Cycles now) {
+  if (sent_ == 0) {
+    begin_message(rules);
+  }
+  const Wavelet wavelet =
+      train_ != TrainId::kNone
+          ? Wavelet::in_train(train_, static_cast<Word>(sent_))
+          : Wavelet::data(message_word(static_cast<Word>(created_.count()), sent_));
+  lane().admit(rules.engine.wheel, wavelet.bound_for(lane().route.tx),
+               now + rules.engine.config.fabric.ramp_latency);
+  if (++sent_ < rules.load.message_words) {
+    return;
+  }
+  sent_ = 0;
+  turn_ = turn_ + 1U == flows_.size() ? 0 : turn_ + 1;
+  do {
+    draw_message(rules);
+  } while (created_ != kNever && now >= 2 * rules.load.window);
+}
+
+// For a lease whose next word is due now. The message's last word is always stepped.
+Cycles Source::review(const SourceRules& rules, Cycles now) const {
+  const Beat beat{now, 1_cycles};
+  const Forecast credits = lane().queue.credits();
+  const std::int64_t left = rules.load.message_words - 1 - sent_ - (now - leased_since_).count();
+  return beat.at(std::min(left, steady_acts(beat, {&credits, 1}, true)));
+}
+
+void Source::settle(const SourceRules& rules, Cycles now) {
+  if (leased_since_ == kNever) {
+    return;
+  }
+  constexpr int kBackOff = 8;
+  const auto words = static_cast<int>((now - leased_since_).count());
+  lane().queue.stop_pushing(rules.engine.wheel, now);
+  if (lane().meter != nullptr) {
+    const Beat arrivals{leased_since_ + rules.engine.config.fabric.ramp_latency, 1_cycles};
+    lane().meter->enter(lane().route.tx, arrivals, words);
+  }
+  sent_ += words;
+  next_try_ = sent_ + (words < kBackOff ? kBackOff : 0);
+  leased_since_ = kNever;
+}
+
+Cycles Source::step(const SourceRules& rules, ActorId self, Cycles now) {
+  constexpr int kFewestLeft = 8;
+  if (leased_since_ != kNever) {
+    if (lane().queue.room(now, self) <= now) {
+      if (const Cycles next_look = review(rules, now); next_look > now) {
+        return next_look;
+      }
+    }
+    settle(rules, now);
+  }
+  for (int word = 0; word < rules.engine.config.fabric.link_width; ++word) {
+    if (const Cycles ready = created_ > now ? created_ : lane().queue.room(now, self);
+        ready > now) {
+      return ready;
+    }
+    if (sent_ > 0 && sent_ >= next_try_ && rules.load.message_words - sent_ >= kFewestLeft) {
+      leased_since_ = now;
+      const Wavelet first = Wavelet::in_train(train_, static_cast<Word>(sent_));
+      lane().queue.start_pushing(rules.engine.wheel, self, {now, 1_cycles},
+                                 first.bound_for(lane().route.tx),
+                                 rules.engine.config.fabric.ramp_latency);
+      return review(rules, now);
+    }
+    send_word(rules, now);
+  }
+  return created_;
+}
+
+}  // namespace wafersim::traffic

@@ -1,0 +1,78 @@
+#include "kernels/traffic/terminals.hpp"
+
+#include <algorithm>
+
+namespace wafersim::traffic {
+namespace {
+
+// From a word's sending to its arrival, on an empty fabric.
+Cycles unloaded_latency(const Engine& engine, std::span<const Hop> hops) {
+  const auto width = static_cast<std::uint32_t>(engine.ids.core.width);
+  Cycles latency = engine.config.fabric.ramp_latency;
+  for (const Hop& hop : hops) {
+    const Coord at{static_cast<int>(hop.router % width), static_cast<int>(hop.router / width)};
+    for (const Port port : hop.route.tx) {
+      latency += engine.terrain.latency(at, port);
+    }
+  }
+  return latency;
+}
+
+}  // namespace
+
+Terminals::Terminals(Wafer& wafer, const Load& load, const Routing& routing,
+                     std::span<const FlowEnds> flows)
+    : rules_(wafer.engine(), load, tally_), outflows_(flows.size()) {
+  Engine& engine = wafer.engine();
+  terminals_.reserve(engine.ids.tiles());
+  std::size_t next = 0;
+  for_each_coord(wafer.size(), [&](Coord at) {
+    const std::size_t first = next;
+    for (; next < flows.size() && flows[next].from == at; ++next) {
+      outflows_[next].lane = wafer.router(at).find(routing.color(flows[next].connection));
+    }
+    const std::uint64_t seed =
+        mix(mix(static_cast<std::uint64_t>(engine.config.seed)) + terminals_.size());
+    terminals_.push_back({Source(rules_, std::span{outflows_}.subspan(first, next - first), seed)});
+    engine.wheel.wake(engine.ids.pe(at), {});
+  });
+
+  sinks_.reserve(flows.size());
+  for (const FlowEnds& flow : flows) {
+    Terminal& terminal = terminals_[wafer.size().index(flow.to)];
+    const auto place =
+        static_cast<unsigned>(std::ranges::find(terminal.sinks, nullptr) - terminal.sinks.begin());
+    Sink& sink = engine.arena.make<Sink>(
+        engine, Queue::Consumer{engine.ids.pe(flow.to), &terminal.occupied, place},
+        load.window + unloaded_latency(engine, routing.hops(flow.connection)));
+    terminal.sinks.at(place) = sinks_.emplace_back(&sink);
+    wafer.router(flow.to).connect_ramp(routing.color(flow.connection), &sink.queue());
+  }
+}
+
+void Terminals::step(std::size_t tile) {
+  Engine& engine = rules_.engine;
+  const Cycles now = engine.wheel.now();
+  const auto self = static_cast<ActorId>(tile);
+  Terminal& terminal = terminals_[tile];
+  Cycles next_look = terminal.source.step(rules_, self, now);
+  for (const unsigned place : EachBit{terminal.occupied}) {
+    next_look = std::min(next_look, terminal.sinks[place]->step(engine, rules_.load, tally_, now));
+  }
+  engine.wheel.wake(self, std::max(next_look, now + 1_cycles));
+}
+
+void Terminals::settle(Cycles now) {
+  for (Terminal& terminal : terminals_) {
+    terminal.source.settle(rules_, now);
+  }
+  for (Sink* sink : sinks_) {
+    sink->settle(rules_.engine, tally_, now);
+  }
+}
+
+bool Terminals::digests_agree() const {
+  return std::ranges::equal(outflows_, sinks_, {}, &Outflow::digest, &Sink::digest);
+}
+
+}  // namespace wafersim::traffic
