@@ -22,6 +22,10 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
   # These versions report overlaps inside correct std::string code.
   add_compile_options(-Wno-restrict)
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # It takes a source file in a batch for a header.
+  add_compile_options(-Wno-subobject-linkage)
+endif()
 
 if(WAFERSIM_LTO)
   include(CheckIPOSupported)

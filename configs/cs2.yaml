@@ -86,6 +86,6 @@ host:
   tcp_overhead: 200 us  # SDK, Bandwidth Test
   call_overhead: 0 us  # assumed
   copy_overhead: 0 us  # assumed
-  staging_rate: 1000 Tbit/s  # assumed: part of the channel rate
+  staging_rate: null  # assumed: part of the channel rate
   blocking_returns: completed  # assumed from SDK, Bandwidth Test: each blocking call is a transaction
   send_buffer: 88 MB  # assumed, as on a CS-3

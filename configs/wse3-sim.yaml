@@ -17,5 +17,5 @@ host:
   tcp_overhead: 0 us  # assumed
   call_overhead: 0 us  # assumed
   copy_overhead: 0 us  # assumed
-  staging_rate: 1000 Tbit/s  # assumed
+  staging_rate: null  # assumed
   blocking_returns: completed  # assumed

@@ -31,8 +31,8 @@ class Inspector {
       : wafer_(wafer), kernel_(kernel), labels_(kernel.labels()), result_(result) {}
 
   void visit(Coord at) {
-    const Program* program = wafer_.pe(at).core().program;
-    if (program == nullptr) {
+    const Program* program = wafer_.has_pes() ? wafer_.pe(at).core().program : nullptr;
+    if (wafer_.has_pes() && program == nullptr) {
       report([&] { return fmt::format("PE ({}, {}) has no program", at.x, at.y); });
       return;
     }
@@ -51,12 +51,15 @@ class Inspector {
         check_hop(at, *lane, port);
       }
     }
-    const std::optional<QueueCounts> exact = kernel_.queues(at);
-    result_.queues_are_exact = exact.has_value();
     const auto note = [&](Peak& peak, std::int64_t used) {
       peak = used > peak.used ? Peak{used, at} : peak;
     };
     note(result_.router_colors, colors);
+    if (program == nullptr) {
+      return;
+    }
+    const std::optional<QueueCounts> exact = kernel_.queues(at);
+    result_.queues_are_exact = exact.has_value();
     note(result_.input_queues, exact.value_or(ramp).inputs);
     note(result_.output_queues, exact.value_or(ramp).outputs);
     note(result_.tasks, count_tasks(*program));
@@ -128,7 +131,7 @@ Inspection inspect(const Config& config, Kernel& kernel) {
   result.placement = prepare(config, kernel);
   result.host_memory = footprint(config.fabric, result.placement.core, kernel.demand());
   // It is left to the end of the process.
-  static auto* const wafer = new Wafer("wse", config, result.placement);
+  static auto* const wafer = new Wafer("wse", config, result.placement, {}, kernel.needs_pes());
   try {
     kernel.layout(*wafer);
   } catch (const Fault& fault) {

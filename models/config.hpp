@@ -124,7 +124,7 @@ struct HostConfig {
   Seconds tcp_overhead;
   Seconds call_overhead;
   Seconds copy_overhead;
-  BitRate staging_rate;
+  std::optional<BitRate> staging_rate;
   BlockingReturn blocking_returns = BlockingReturn::kCompleted;
   Bytes send_buffer;
 };

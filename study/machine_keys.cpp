@@ -11,8 +11,9 @@ constexpr int kHighestCost = 1'000'000;
 constexpr Bytes kKibibyte{1 << 10};
 constexpr Bytes kGibibyte{1 << 30};
 
-void add_rate(Keys& keys, const char* name, BitRate& field, const char* meaning) {
-  keys.add(name, field, meaning).range(BitRate{1e6}, BitRate{1e15});
+template <class Rate>
+Key& add_rate(Keys& keys, const char* name, Rate& field, const char* meaning) {
+  return keys.add(name, field, meaning).range(BitRate{1e6}, BitRate{1e15});
 }
 
 void add_time(Keys& keys, const char* name, Seconds& field, const char* meaning) {
@@ -167,7 +168,8 @@ void declare_host(Keys& keys, HostConfig& host) {
   add_time(keys, "host.call_overhead", host.call_overhead, "host time for each launch or poll");
   add_time(keys, "host.copy_overhead", host.copy_overhead, "host time for each call of a copy");
   add_rate(keys, "host.staging_rate", host.staging_rate,
-           "rate at which the host sorts a column-major array by channel, or back");
+           "rate at which the host sorts a column-major array by channel, or back")
+      .otherwise("it takes no time");
   keys.choice("host.blocking_returns", host.blocking_returns,
               {{"completed", BlockingReturn::kCompleted}, {"buffered", BlockingReturn::kBuffered}},
               "whether a blocking launch or H2D waits for the wafer, or only for the send buffer");

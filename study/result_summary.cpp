@@ -64,7 +64,7 @@ std::string result_summary(const Scenario& scenario, const RunResult& result) {
   if (!metrics.empty()) {
     text += '\n' + summary_table(metrics);
   }
-  Rows phases;
+  SummaryRows phases;
   for (const auto& [cause, cycles] : result.phases) {
     const double share =
         static_cast<double>(cycles.count()) / static_cast<double>(result.cycles.count());

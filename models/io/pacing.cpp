@@ -87,11 +87,11 @@ std::vector<ChannelShare> share_out(const Config& config, std::span<const Axis> 
 }
 
 Cycles staging_time(const Config& config, const Command& copy) {
-  if (copy.order == Order::kRowMajor) {
+  if (copy.order == Order::kRowMajor || !config.host.staging_rate) {
     return {};
   }
   return Cycles{std::llround(static_cast<double>(copy.host_words()) *
-                             cycles_per_word(config.host.staging_rate, config.fabric.clock))};
+                             cycles_per_word(*config.host.staging_rate, config.fabric.clock))};
 }
 
 }  // namespace wafersim

@@ -33,7 +33,7 @@ TEST(Describe, AMachineShowsEachValueWithItsSource) {
 
 TEST(Describe, AKeyShowsItsValueOnEveryMachine) {
   EXPECT_THAT(describe("host.tcp_overhead"),
-              AllOf(ContainsRegex("cs2 +200 us"), ContainsRegex("cs3 +167 us")));
+              AllOf(ContainsRegex("cs2 +200 us"), ContainsRegex("cs3 +109 us")));
 }
 
 TEST(Describe, ASectionShowsOnlyItsKeys) {

@@ -20,6 +20,7 @@ RunResult stuck_run() {
   result.metrics = {{"pi", 3.25}, {"sums", std::vector<std::int64_t>{20, 10}}};
   result.wavelet_hops = 7;
   result.host = {{CommandKind::kD2h, Bytes{500}, 425_cycles, 850_cycles, std::nullopt}};
+  result.phases = {{{Phase::kNetwork, "host.tcp_overhead"}, 1700_cycles}};
   result.bottleneck = "host.tcp_overhead";
   return result;
 }
@@ -36,6 +37,7 @@ TEST_F(Result, JsonHasTheDocumentedFields) {
     "metrics": {"pi": 3.25, "sums": [20, 10]}, "fabric": {"wavelet_hops": 7},
     "host": [{"op": "d2h", "bytes": 500, "issued_us": 0.5, "returned_us": 1.0,
               "completed_us": null}],
+    "phases": [{"phase": "network", "key": "host.tcp_overhead", "cycles": 1700, "time_us": 2.0}],
     "bottleneck": "host.tcp_overhead"})"));
 }
 
