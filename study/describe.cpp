@@ -126,6 +126,8 @@ std::string source_of(const Key& key) {
 
 bool is_assumed(const Key& key) { return lower_case(source_of(key)).starts_with("assum"); }
 
+bool is_fitted(const Key& key) { return lower_case(source_of(key)).starts_with("fitted"); }
+
 std::string describe_all() {
   const Scenario machine(kRootPreset);
   return fmt::format("{}\n{}\nKeys, with the defaults of {}\n\n{}", kernel_list(), machine_list(),

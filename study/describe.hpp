@@ -11,6 +11,8 @@ class Key;
 std::string source_of(const Key& key);
 // Whether that comment calls the value an assumption.
 bool is_assumed(const Key& key);
+// Whether it says that the value was fitted to a measurement.
+bool is_fitted(const Key& key);
 
 // Lists the kernels, the machines and the machine's keys.
 std::string describe_all();

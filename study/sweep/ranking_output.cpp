@@ -40,6 +40,7 @@ std::string ranking_json(const Ranking& ranking) {
                           {"speedup", measured(gain.speedup)},
                           {"whole_run_speedup", measured(gain.whole_run_speedup)},
                           {"assumed", gain.improvement.assumed},
+                          {"fitted", gain.improvement.fitted},
                           {"source", gain.improvement.source}});
     if (gain.ending != Ending::kOk) {
       parameters.back()["message"] = gain.message;
@@ -64,7 +65,7 @@ std::string ranking_summary(const Ranking& ranking) {
   std::vector<std::string> idle;
   for (const Gain& gain : ranking.gains) {
     const Improvement& change = gain.improvement;
-    const std::string name = change.key + (change.assumed ? "*" : "");
+    const std::string name = change.key + (change.assumed ? "*" : "") + (change.fitted ? "~" : "");
     if (gain.speedup == 1 && gain.whole_run_speedup == 1) {
       idle.push_back(name);
       continue;
@@ -80,8 +81,8 @@ std::string ranking_summary(const Ranking& ranking) {
     sources.cells.emplace_back(change.source);
   }
   return fmt::format(
-      "Speed-up of {} ({} us) when one parameter is {} times better. * marks an assumed "
-      "value.\n\n{}{}{}",
+      "Speed-up of {} ({} us) when one parameter is {} times better.\n"
+      "* marks an assumed value, and ~ one that was fitted to a measurement.\n\n{}{}{}",
       ranking.metric, short_text(ranking.baseline_us), ranking.factor,
       columns_text({&keys, &changes, &speedups, &whole_runs, &sources}),
       key_paragraph("No effect:", idle),

@@ -114,6 +114,7 @@ SensitivityPlan::SensitivityPlan(const StudyPoint& base, double by) : factor(by)
                                 .to = to,
                                 .source = source_of(key),
                                 .assumed = is_assumed(key),
+                                .fitted = is_fitted(key),
                                 .is_second_guess = way != ways.front()});
       }
     }

@@ -17,6 +17,7 @@ struct Improvement {
   Value to;
   std::string source;
   bool assumed = false;
+  bool fitted = false;
   // A plain number is raised, and also lowered in case less is better. That second run counts only
   // if it gains, and gains more than the first.
   bool is_second_guess = false;

@@ -231,6 +231,9 @@ TEST_F(Study, SensitivityLowersCostsStaysInRangeAndMarksAssumptions) {
   EXPECT_EQ(by_key["host.tcp_overhead"]["assumed"], false);
   EXPECT_EQ(by_key["pe.costs.command"]["to"], 110);
   EXPECT_EQ(by_key["pe.costs.command"]["assumed"], true);
+  EXPECT_EQ(by_key["pe.costs.command"]["fitted"], false);
+  EXPECT_EQ(by_key["pe.costs.sqrt"]["fitted"], true);
+  EXPECT_EQ(by_key["pe.costs.sqrt"]["assumed"], false);
   EXPECT_EQ(by_key["fabric.colors"]["to"], 64);
   EXPECT_FALSE(by_key.contains("seed"));
   EXPECT_EQ(exit_of("sensitivity copy.yaml --factor 1"), 2);
