@@ -1,7 +1,7 @@
 # What is the fastest way to load 300 MB? Each of 250 x 250 PEs gets 1200 words of 4 bytes.
 #
 #   wafersim sweep scenarios/studies/load_300mb.yaml --out load_300mb
-machine: cs2
+machine: cs3
 kernel:
   name: bandwidth_test
   width: 250
