@@ -62,6 +62,23 @@ void add_runner_options(CLI::App& command, RunnerOptions& options) {
       ->type_name("SIZE");
 }
 
+void add_trace_options(CLI::App& command, TraceOptions& options) {
+  CLI::Option* trace =
+      add_repeated(command, "--trace", options.formats,
+                   "Write trace.json or trace.vcd, under --out or else in the working folder")
+          ->type_name("perfetto|vcd");
+  command
+      .add_option("--trace-region", options.region,
+                  "The PEs to trace, as in 0..7,0..3 or all; default: 256 in the north-west corner")
+      ->type_name("X,Y")
+      ->needs(trace);
+  command
+      .add_option("--trace-window", options.window,
+                  "When to trace, as in 1000..5000 (cycles) or 200us..; default: the whole run")
+      ->type_name("FROM..TO")
+      ->needs(trace);
+}
+
 CLI::App* add_sweep(CLI::App& app, SweepOptions& options) {
   CLI::App* sweep = app.add_subcommand("sweep", "Simulate every combination of some keys' values");
   add_scenario_options(*sweep, options);
@@ -97,8 +114,10 @@ ExitStatus dispatch(int argc, const char* const* argv) {
   RunOptions run_options;
   CLI::App* run = app.add_subcommand("run", "Simulate one scenario");
   add_scenario_options(*run, run_options);
-  run->add_option("--out", run_options.out, "Also write result.json and report.html here")
+  run->add_option("--out", run_options.out,
+                  "Also write result.json, report.html and statistics as CSV here")
       ->type_name("DIR");
+  add_trace_options(*run, run_options.trace);
 
   CLI::App* check =
       app.add_subcommand("check", "Report a scenario's errors and resources, without simulating");

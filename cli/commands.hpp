@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "study/trace/options.hpp"
+
 namespace wafersim {
 
 enum class ExitStatus : std::uint8_t { kOk, kFailed, kBadInput, kDeadlock, kLimit };
@@ -15,6 +17,7 @@ struct RunOptions {
   bool json = false;
   // Empty to write no files.
   std::string out;
+  TraceOptions trace;
 };
 
 ExitStatus run_command(const RunOptions& options);

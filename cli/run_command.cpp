@@ -10,6 +10,8 @@
 #include "study/report/reports.hpp"
 #include "study/result.hpp"
 #include "study/scenario.hpp"
+#include "study/statistics/statistics_files.hpp"
+#include "study/trace/trace_files.hpp"
 
 namespace wafersim {
 namespace {
@@ -28,10 +30,22 @@ ExitStatus exit_status_of(Status status) {
   return ExitStatus::kFailed;
 }
 
-RunResult simulate_with_progress(Scenario& scenario) {
-  ProgressLine progress(scenario.config().fabric.clock);
+// What --out holds. Making it refuses a folder that cannot take the files, before a long run.
+struct RunFiles {
+  explicit RunFiles(const std::filesystem::path& folder)
+      : json(folder / "result.json", is_result_json),
+        report(folder / kReportFile, is_report_html),
+        statistics(folder) {}
+
+  OutputFile json;
+  OutputFile report;
+  StatisticsFiles statistics;
+};
+
+// Puts the file and line in front of an error about a key.
+auto locating_errors(const Scenario& scenario, const auto& work) {
   try {
-    return simulate(scenario.config(), scenario.kernel(), progress.observer());
+    return work();
   } catch (const InputError& error) {
     throw scenario.located(error);
   }
@@ -42,28 +56,37 @@ RunResult simulate_with_progress(Scenario& scenario) {
 ExitStatus run_command(const RunOptions& options) {
   const auto start = std::chrono::steady_clock::now();
   Scenario scenario(options.scenario, options.overrides);
-  std::optional<OutputFile> file;
-  std::optional<OutputFile> report;
+  const Config& config = scenario.config();
+  const Placement placement =
+      locating_errors(scenario, [&] { return prepare(config, scenario.kernel()); });
+  const TraceFiles traces(options.trace, options.out, placement.core, config.fabric.clock);
+  std::optional<RunFiles> files;
   if (!options.out.empty()) {
-    file.emplace(std::filesystem::path(options.out) / "result.json", is_result_json);
-    report.emplace(std::filesystem::path(options.out) / kReportFile, is_report_html);
+    files.emplace(options.out);
   }
 
-  const RunResult result = simulate_with_progress(scenario);
+  const RunResult result = locating_errors(scenario, [&] {
+    ProgressLine progress(config.fabric.clock);
+    return simulate(config, scenario.kernel(), placement, progress.observer(),
+                    {.statistics = files.has_value(), .trace = traces.window()});
+  });
   scenario.resolve(result.placement);
 
-  const std::string json = options.json || file ? result_json(scenario, result) : "";
+  const std::string json = options.json || files ? result_json(scenario, result) : "";
   const std::string shown = options.json ? json : result_summary(scenario, result);
   print_after(shown, [&] {
-    if (file) {
-      file->write(json);
-      report->write(run_report(scenario, result));
+    if (files) {
+      files->json.write(json);
+      files->report.write(run_report(scenario, result));
+      files->statistics.write(result);
     }
+    traces.write(result);
   });
 
   if (result.status != Status::kOk) {
     std::cerr << result.message << '\n';
   }
+  std::cerr << traces.notes(result);
   const std::chrono::duration<double> wall_time = std::chrono::steady_clock::now() - start;
   std::cerr << fmt::format("wall time: {:.2f} s\n", wall_time.count());
   return exit_status_of(result.status);

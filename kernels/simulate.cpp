@@ -14,8 +14,13 @@ Placement prepare(const Config& config, Kernel& kernel) {
 
 RunResult simulate(const Config& config, Kernel& kernel, const ProgressObserver& observer,
                    const Observation& observation) {
+  return simulate(config, kernel, prepare(config, kernel), observer, observation);
+}
+
+RunResult simulate(const Config& config, Kernel& kernel, const Placement& placement,
+                   const ProgressObserver& observer, const Observation& observation) {
   RunResult result;
-  result.placement = prepare(config, kernel);
+  result.placement = placement;
   // Both are left to the end of the process.
   static auto* const wafer =
       new Wafer("wse", config, result.placement, observation, kernel.needs_pes());

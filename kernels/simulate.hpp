@@ -20,5 +20,8 @@ Placement prepare(const Config& config, Kernel& kernel);
 // Throws InputError if the scenario cannot run. Every other outcome is a status.
 RunResult simulate(const Config& config, Kernel& kernel, const ProgressObserver& observer = {},
                    const Observation& observation = {});
+// The same for a kernel that prepare() has placed.
+RunResult simulate(const Config& config, Kernel& kernel, const Placement& placement,
+                   const ProgressObserver& observer, const Observation& observation);
 
 }  // namespace wafersim

@@ -10,3 +10,5 @@ wafersim_embed(wafersim_study presets.inc ${presets})
 
 add_subdirectory(sweep)
 add_subdirectory(report)
+add_subdirectory(statistics)
+add_subdirectory(trace)

@@ -39,8 +39,33 @@ std::error_code write_all(int descriptor, std::string_view text) {
 
 }  // namespace
 
+void OutputStream::put(std::string_view text) {
+  flush();
+  check_written(place_, write_all(descriptor_, text));
+}
+
+void OutputStream::flush() {
+  check_written(place_, write_all(descriptor_, {block_.data(), block_.size()}));
+  block_.clear();
+}
+
 OutputFile::OutputFile(std::filesystem::path path, Recognizer is_ours)
-    : path_(std::move(path)), is_ours_(is_ours) {
+    : path_(std::move(path)),
+      is_ours_([is_ours](const std::filesystem::path& file) { return is_ours(read_back(file)); }) {
+  reserve();
+}
+
+OutputFile::OutputFile(std::filesystem::path path, std::string_view signature)
+    : path_(std::move(path)),
+      is_ours_([expected = std::string(signature)](const std::filesystem::path& file) {
+        std::string start(expected.size(), '\0');
+        std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
+        return start == expected;
+      }) {
+  reserve();
+}
+
+void OutputFile::reserve() const {
   const std::filesystem::path folder = path_.has_parent_path() ? path_.parent_path() : ".";
   std::error_code error;
   std::filesystem::create_directories(folder, error);
@@ -54,7 +79,7 @@ void OutputFile::refuse_foreign_file() const {
   if (!std::filesystem::exists(status)) {
     return;
   }
-  if (std::filesystem::is_regular_file(status) && is_ours_(read_back(path_))) {
+  if (std::filesystem::is_regular_file(status) && is_ours_(path_)) {
     return;
   }
   throw OutputError(
@@ -63,15 +88,27 @@ void OutputFile::refuse_foreign_file() const {
 }
 
 void OutputFile::write(std::string_view contents) const {
+  stream([&](OutputStream& out) { out.put(contents); });
+}
+
+void OutputFile::stream(const std::function<void(OutputStream&)>& fill) const {
   const std::string draft =
       fmt::format("{}.{:08x}{}", path_.string(), std::random_device{}(), kDraftSuffix);
   refuse_foreign_file();
   const int descriptor = ::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
   check_written(path_.string(), error_unless(descriptor >= 0));
 
-  std::error_code error = write_all(descriptor, contents);
+  try {
+    OutputStream out(descriptor, path_.string());
+    fill(out);
+    out.flush();
+  } catch (...) {
+    ::close(descriptor);
+    ::unlink(draft.c_str());
+    throw;
+  }
   // Some file systems report a full disk only when the data is synced.
-  error = error ? error : error_unless(::fsync(descriptor) == 0);
+  std::error_code error = error_unless(::fsync(descriptor) == 0);
   ::close(descriptor);
   if (!error) {
     std::filesystem::rename(draft, path_, error);

@@ -6,7 +6,6 @@ const MOST_TICKS = 16;
 const DASHES = [[], [7, 4], [2, 3], [10, 3, 2, 3]];
 const MARKERS = ['circle', 'rect', 'triangle', 'rectRot', 'crossRot', 'cross', 'star'];
 
-const distinct = (values) => [...new Set(values)];
 const tickText = (value) => value.toLocaleString('en-US', {maximumSignificantDigits: 7});
 
 // Too many curves hide each other, so those that reach the best values are kept.
@@ -118,8 +117,7 @@ function annotations(figure) {
 
 drawFigures('curves', ({x, curves, figures}, {controls, canvas, caption}) => {
   canvas.parentNode.style.height = '500px';
-  const chooser = append(controls, 'select', {ariaLabel: 'Figure to draw'});
-  figures.forEach((figure) => append(chooser, 'option', {textContent: figure.title}));
+  const chooser = appendChooser(controls, 'Figure to draw', figures.map(({title}) => title));
 
   chooser.onchange = () => {
     const figure = figures[chooser.selectedIndex];

@@ -4,6 +4,11 @@
 // The palette of Okabe and Ito, which people with color blindness can tell apart.
 const COLORS = ['#0072b2', '#d55e00', '#009e73', '#cc79a7', '#e69f00', '#56b4e9', '#555555'];
 const INK = '#1b1f24';
+// For horizontal bars, each with its label.
+const ROW_AXIS = {
+  grid: {display: false, borderColor: INK},
+  ticks: {autoSkip: false, crossAlign: 'far'},
+};
 
 Chart.defaults.animation = false;
 Chart.defaults.color = INK;
@@ -30,6 +35,20 @@ function append(parent, tag, properties = {}) {
 
 function axisTitled(text, options) {
   return {title: {display: true, text}, grid: {borderColor: INK}, ...options};
+}
+
+// The unit in which to show a run of `end` microseconds, and the factor that converts to it.
+function timeUnit(end) {
+  return end >= 1e4 ? ['ms', 1e-3] : ['\u00b5s', 1];
+}
+
+const distinct = (values) => [...new Set(values)];
+
+// A menu of `choices` among a figure's controls.
+function appendChooser(controls, ariaLabel, choices) {
+  const chooser = append(controls, 'select', {ariaLabel});
+  choices.forEach((textContent) => append(chooser, 'option', {textContent}));
+  return chooser;
 }
 
 // Calls draw(data, {controls, canvas, caption}) for each figure of this kind on the page.

@@ -1,13 +1,12 @@
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <set>
-
-#include "base/quantity.hpp"
 #include "study/describe.hpp"
+#include "study/report/heat_maps.hpp"
 #include "study/report/page.hpp"
 #include "study/report/reports.hpp"
+#include "study/report/time_figures.hpp"
 #include "study/result.hpp"
+#include "study/statistics/statistics_files.hpp"
 
 namespace wafersim {
 namespace {
@@ -39,43 +38,24 @@ void add_bottleneck(ReportPage& page, const Scenario& scenario, const std::strin
                         is_assumed(*key) ? " by assumption" : ""));
 }
 
-// One bar for these neighbors. Its label holds only numbers and fixed names, so needs no escaping.
-std::string timeline_row(std::span<const CommandRecord> commands, std::size_t first, Cycles end,
-                         Hertz clock) {
-  std::set<std::string_view> kinds;
-  Bytes bytes;
-  Cycles returned;
-  Cycles completed;
-  for (const CommandRecord& command : commands) {
-    kinds.insert(name_of(command.kind));
-    bytes += command.bytes;
-    returned = std::max(returned, command.returned.value_or(end));
-    completed = std::max(completed, command.completed.value_or(end));
+void add_buffer_fill(ReportPage& page, const Statistics& statistics, CommandKind kind) {
+  const BufferUse* fullest = nullptr;
+  for (const BufferUse& buffer : statistics.buffers) {
+    if (buffer.kind == kind && (fullest == nullptr || buffer.peak > fullest->peak)) {
+      fullest = &buffer;
+    }
   }
-  const std::string_view op = kinds.size() == 1 ? *kinds.begin() : "mixed";
-  return fmt::format(
-      R"({{"label":"#{}{} {}{}","op":"{}","issued":{},"returned":{},"completed":{}}})", first + 1,
-      commands.size() == 1 ? "" : fmt::format("-{}", first + commands.size()), op,
-      bytes == Bytes{} ? "" : ", " + format_quantity(bytes), op,
-      microseconds(commands.front().issued, clock), microseconds(returned, clock),
-      microseconds(completed, clock));
+  if (fullest != nullptr) {
+    page.paragraph(fmt::format("The fullest {} buffer, in row {}, held {} of {} words.",
+                               side_of(*fullest), fullest->y, fullest->peak, fullest->capacity));
+  }
 }
 
-void add_timeline(ReportPage& page, const RunResult& result, Hertz clock) {
-  constexpr std::size_t kMostRows = 40;
-  const std::span<const CommandRecord> commands = result.host;
-  if (commands.empty()) {
-    return;
+std::string basis_of(const Key& key) {
+  if (is_fitted(key)) {
+    return "fitted";
   }
-  const std::size_t share = (commands.size() + kMostRows - 1) / kMostRows;
-  std::vector<std::string> rows;
-  for (std::size_t first = 0; first < commands.size(); first += share) {
-    rows.push_back(timeline_row(commands.subspan(first, std::min(share, commands.size() - first)),
-                                first, result.cycles, clock));
-  }
-  page.heading("Host commands");
-  page.figure("timeline", fmt::format(R"({{"end":{},"rows":[{}]}})",
-                                      microseconds(result.cycles, clock), fmt::join(rows, ",")));
+  return is_assumed(key) ? "assumed" : "";
 }
 
 void add_keys(ReportPage& page, std::string_view title, const Keys& keys) {
@@ -87,7 +67,7 @@ void add_keys(ReportPage& page, std::string_view title, const Keys& keys) {
     names.cells.emplace_back(key.name());
     values.cells.emplace_back(key.value_text());
     meanings.cells.emplace_back(key.meaning());
-    notes.cells.emplace_back(is_assumed(key) ? "assumed" : "");
+    notes.cells.emplace_back(basis_of(key));
   }
   page.heading(title);
   page.table({&names, &values, &notes, &meanings});
@@ -107,7 +87,16 @@ std::string run_report(const Scenario& scenario, const RunResult& result) {
   }
   add_headline(page, figures);
   add_bottleneck(page, scenario, result.bottleneck);
-  add_timeline(page, result, scenario.config().fabric.clock);
+  const Config& config = scenario.config();
+  add_phases(page, result, config.fabric.clock);
+  add_timeline(page, result, config.fabric.clock);
+  if (config.memcpy.west_buf > 0) {
+    add_buffer_fill(page, result.statistics, CommandKind::kH2d);
+  }
+  if (config.memcpy.east_buf > 0) {
+    add_buffer_fill(page, result.statistics, CommandKind::kD2h);
+  }
+  add_heat_maps(page, result, config.memcpy);
   add_keys(page, "Kernel", scenario.kernel_keys());
   add_keys(page, "Machine", scenario.machine_keys());
   return page.html();

@@ -47,5 +47,26 @@ TEST_F(Output, AFailedWriteKeepsTheEarlierFileAndLeavesNoDraft) {
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator("out"), {}), 1);
 }
 
+TEST_F(Output, AStreamAppearsWholeOrNotAtAll) {
+  const OutputFile file("out/rows", "head\n");
+  const auto fill = [](OutputStream& out) {
+    out.put("head\n");
+    for (int row = 0; row < 100'000; ++row) {
+      out.print("{:09}\n", row);
+    }
+  };
+  file.stream(fill);
+  EXPECT_THROW(file.stream([&](OutputStream& out) {
+    fill(out);
+    fill(out);
+    throw std::bad_alloc();
+  }),
+               std::bad_alloc);
+  EXPECT_EQ(read("out/rows").size(), 5U + (100'000U * 10U));
+  EXPECT_THAT(read("out/rows"), testing::EndsWith("000099999\n"));
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator("out"), {}), 1);
+  EXPECT_THROW(OutputFile("out/rows", "another head\n"), OutputError);
+}
+
 }  // namespace
 }  // namespace wafersim

@@ -15,6 +15,7 @@ from pathlib import Path
 
 WAFERSIM = Path(sys.argv[1]).resolve()
 SCREENSHOTS = Path(sys.argv[2]) if len(sys.argv) > 2 else None
+CORNER = Path(__file__).resolve().parent.parent / "records" / "corner.yaml"
 FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
     --disable-component-update --disable-sync --remote-debugging-pipe""".split()
 # As a relative path, these are a folder and a file in it.
@@ -71,7 +72,9 @@ class Browser:
         while not self.seen("Page.loadEventFired"):
             self.receive()
         if SCREENSHOTS:
-            picture = base64.b64decode(self.call("Page.captureScreenshot")["data"])
+            area = {**self.call("Page.getLayoutMetrics")["cssContentSize"], "scale": 1}
+            shot = self.call("Page.captureScreenshot", clip=area, captureBeyondViewport=True)
+            picture = base64.b64decode(shot["data"])
             (SCREENSHOTS / f"{page.parent.name}.png").write_bytes(picture)
 
     def value_of(self, script):
@@ -106,9 +109,9 @@ class Reports(unittest.TestCase):
         cls.browser = Browser(cls.folder / "profile")
         cls.addClassCleanup(cls.browser.close)
 
-    def open_report(self, command, *arguments, status=0):
+    def open_report(self, command, *arguments, status=0, scenario="case.yaml"):
         out = self.folder / self._testMethodName
-        done = subprocess.run([WAFERSIM, command, "case.yaml", *arguments, "--out", out],
+        done = subprocess.run([WAFERSIM, command, scenario, *arguments, "--out", out],
                               cwd=self.folder, capture_output=True, text=True, check=False)
         self.assertEqual(done.returncode, status, done.stderr)
         self.browser.open(out / "report.html")
@@ -120,9 +123,25 @@ class Reports(unittest.TestCase):
           }) ?? true""")
         self.assertEqual(self.browser.complaints(), [])
         self.assertEqual(self.browser.requests(), [])
+        return out
 
-    def chart(self, script):
-        return self.browser.value_of(f"Chart.getChart(document.querySelector('canvas')).{script}")
+    def chart(self, script, kind="curves"):
+        canvas = f"document.querySelector('[data-kind={kind}] canvas')"
+        return self.browser.value_of(f"Chart.getChart({canvas}).{script}")
+
+    def heat_maps(self):
+        maps = self.browser.value_of("""[...document.querySelectorAll('[data-kind=heatmap]')].map(
+            (figure) => {
+              const canvas = figure.querySelector('canvas');
+              const {data} = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
+              const darkest = heatColor(1).match(/\\d+/g).map(Number);
+              let hottest = 0;
+              for (let i = 0; i < data.length; i += 4) {
+                hottest += darkest.every((part, j) => part === data[i + j]);
+              }
+              return {...JSON.parse(figure.dataset.json), hottest};
+            })""")
+        return {one["subject"]: one for one in maps}
 
     def test_an_error_and_a_request_are_noticed(self):
         (self.folder / "bad.html").write_text("<img src=absent.png><script>absent()</script>")
@@ -130,17 +149,41 @@ class Reports(unittest.TestCase):
         self.assertTrue(self.browser.complaints())
         self.assertEqual(self.browser.requests(), [(self.folder / "absent.png").as_uri()])
 
-    def test_a_run_has_a_bar_for_each_host_command(self):
+    def test_a_run_has_a_bar_for_each_phase_command_and_channel(self):
         self.open_report("run", "--set", f"machine={AWKWARD_NAME}")
         result = json.loads((self.folder / self._testMethodName / "result.json").read_text())
-        self.assertEqual(self.chart("data.labels.length"), len(result["host"]))
+        self.assertEqual(self.chart("data.labels.length", "phases"), len(result["phases"]))
+        self.assertEqual(self.chart("data.labels", "timeline")[len(result["host"]):], ["channel 0"])
         self.assertIn(Path(AWKWARD_NAME).name, self.browser.value_of("document.title"))
         self.assertIn(f"depends on {result['bottleneck']}",
                       self.browser.value_of("document.body.innerText"))
 
     def test_a_long_run_shares_bars(self):
         self.open_report("run", "--set", "kernel.loop_count=1000")
-        self.assertLessEqual(self.chart("data.labels.length"), 40)
+        self.assertLessEqual(self.chart("data.labels.length", "timeline"), 40 + 1)
+
+    def test_a_small_fabric_has_an_arrow_for_each_link_of_a_route_even_after_a_hang(self):
+        self.open_report("run", "--set", "kernel.vars.sent=500", "--set", "kernel.vars.taken=501",
+                         "--set", "kernel.vars.busy=1000", "--set", "memcpy.west_buf=2",
+                         scenario=CORNER, status=3)
+        maps = self.heat_maps()
+        self.assertEqual([*maps], ["links", "stalls", "pes"])
+        self.assertEqual([(zone["name"], zone["count"]) for zone in maps["links"]["zones"]],
+                         [("edge", 1), ("buffer", 2), ("memcpy", 3), ("program", 4), ("memcpy", 2),
+                          ("edge", 1)])
+        self.assertEqual([words for words in maps["links"]["layers"][1]["values"] if words], [500] * 5)
+        for drawn in maps.values():
+            # The end of the color bar alone has fewer pixels of that color.
+            self.assertGreater(drawn["hottest"], 300)
+
+    def test_a_large_fabric_is_binned_and_keeps_its_busiest_link(self):
+        self.open_report("run", "--set", "kernel.width=250", "--set", "kernel.height=201",
+                         "--set", "memcpy.east_buf=1", scenario=CORNER)
+        maps = self.heat_maps()
+        self.assertEqual(maps["links"]["bin"], [2, 2])
+        self.assertEqual(max(maps["links"]["layers"][1]["values"]), 10)
+        states = zip(*(layer["values"] for layer in maps["pes"]["layers"]))
+        self.assertEqual(sum(round(sum(shares)) == 100 for shares in states), 125 * 101)
 
     def test_a_geometric_sweep_has_a_log_axis_and_names_stay_text(self):
         self.open_report("sweep", "--vary", f"machine=cs2,{AWKWARD_NAME}",

@@ -1,0 +1,1 @@
+target_sources(wafersim_study PRIVATE statistics_files.cpp)
