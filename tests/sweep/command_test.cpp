@@ -220,6 +220,18 @@ TEST_F(Study, ACopyThatItsChannelLimitsGainsTheFactorFromTheChannelsRate) {
   EXPECT_THAT(ranking["not_improvable"], testing::Contains("memcpy.channels"));
 }
 
+TEST_F(Study, EveryReadyMadeStudyRunsOnAFewPes) {
+  for (const auto& file :
+       std::filesystem::directory_iterator(WAFERSIM_SOURCE_DIR "/scenarios/studies")) {
+    // Fifty strips need as many columns.
+    const int width = file.path().stem() == "load_300mb" ? 50 : 4;
+    EXPECT_EQ(exit_of(fmt::format("sweep '{}' --set kernel.width={} --set kernel.height=4",
+                                  file.path().string(), width)),
+              0)
+        << file << read("stderr");
+  }
+}
+
 TEST_F(Study, SensitivityLowersCostsStaysInRangeAndMarksAssumptions) {
   ASSERT_EQ(exit_of("sensitivity copy.yaml --set fabric.colors=40 --json"), 0);
   const json ranking = printed();
