@@ -106,16 +106,20 @@ void Wafer::add_stream(CommandKind direction, Color color) {
   }
 }
 
-void Wafer::run(Cycles limit, std::function<void(Cycles)> on_progress) {
+void Wafer::start(Cycles limit) {
   for (const Pe& each : pes_) {
     if (each.core().program == nullptr) {
       each.fault("it has no program");
     }
   }
   limit_ = std::min(limit, clock_.last_cycle());
-  on_progress_ = std::move(on_progress);
   engine_.running = true;
   clock_.set_alarm();
+}
+
+void Wafer::run(Cycles limit, std::function<void(Cycles)> on_progress) {
+  on_progress_ = std::move(on_progress);
+  start(limit);
   // What the host does at the very start of the last cycle still counts.
   sc_core::sc_start(clock_.start_of(limit_) + sc_core::sc_get_time_resolution(),
                     sc_core::SC_EXIT_ON_STARVATION);

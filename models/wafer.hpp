@@ -46,6 +46,8 @@ class Wafer final : public sc_core::sc_module {
   [[nodiscard]] Clock& clock() { return clock_; }
   [[nodiscard]] Engine& engine() { return engine_; }
 
+  // Ends the layout, for a platform that calls sc_start() itself. A fault pauses SystemC.
+  void start(Cycles limit = kNever);
   // Runs until someone calls sc_pause(), a tile faults, nothing can move, or `limit` is reached.
   // `on_progress` is called every few thousand steps.
   void run(Cycles limit, std::function<void(Cycles)> on_progress = {});
