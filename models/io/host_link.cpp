@@ -82,13 +82,19 @@ void HostLink::dispatch_inbound() {
 }
 
 void HostLink::dispatch_outbound() {
-  for (;;) {
+  for (Cycles ready;;) {
     Command& command = next_command(Flow::kOutbound);
+    if (ready > clock_.now()) {
+      phases_.add({Phase::kHostCalls, "host.copy_overhead"}, clock_.now(), ready);
+      clock_.wait_until(ready);
+    }
     run_on_channels(Flow::kOutbound, command);
-    // The host takes the next copy's words only once it has put these in their places.
+    // The host takes the next copy's words only once it has put these in their places, and then
+    // paid for that call.
     const Cycles staged = clock_.now() + staging_time(config_, command);
     phases_.add({Phase::kStaging, "host.staging_rate"}, clock_.now(), staged);
     completions_.finish_part(command, staged);
+    ready = staged + clock_.cycles(config_.host.copy_overhead);
     clock_.wait_until(staged);
   }
 }
