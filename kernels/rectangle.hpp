@@ -26,4 +26,7 @@ inline Size largest_rectangle(const FabricConfig& fabric, int buffer_columns = 0
           fabric.max_dims.height - kBorders};
 }
 
+// The first column of strip `index`, when `columns` are cut into `strips` as equal as possible.
+constexpr int strip_start(int columns, int strips, int index) { return columns * index / strips; }
+
 }  // namespace wafersim

@@ -15,8 +15,10 @@ class BandwidthTest final : public Kernel {
   void declare(Keys& keys) override {
     declare_rectangle(keys, size_);
     keys.add("pe_length", pe_length_, "32-bit words per PE").range(1, 1 << 28);
-    keys.choice("direction", direction_, {{"h2d", CommandKind::kH2d}, {"d2h", CommandKind::kD2h}},
-                "host to device, or back");
+    keys.choice(
+        "direction", direction_,
+        {{"h2d", CommandKind::kH2d}, {"d2h", CommandKind::kD2h}, {"none", CommandKind::kLaunch}},
+        "host to device, back, or an empty launch in place of each copy");
     keys.add("loop_count", loop_count_, "how often the copy is made").range(1, 100'000);
     keys.add("nonblock", nonblock_, "whether each call returns before its copy is done")
         .otherwise("true for h2d, false for d2h");
@@ -40,7 +42,7 @@ class BandwidthTest final : public Kernel {
       throw InputError("kernel.strips", fmt::format("is {}, but {} columns make 1 to {} strips",
                                                     strips_, size_.width, size_.width));
     }
-    nonblock_ = nonblock_.value_or(direction_ == CommandKind::kH2d);
+    nonblock_ = nonblock_.value_or(direction_ != CommandKind::kD2h);
     return size_;
   }
 
@@ -63,6 +65,10 @@ class BandwidthTest final : public Kernel {
       barrier_->arrive(pe);
       return {};
     });
+    program.export_function("f_empty", [](Pe& pe) -> Task {
+      pe.unblock_cmd_stream();
+      return {};
+    });
 
     for_each_coord(size_, [&](Coord at) {
       wafer.load(at, program);
@@ -78,7 +84,7 @@ class BandwidthTest final : public Kernel {
   void drive(Runtime& runtime, Metrics& metrics) override {
     const SymbolId data = runtime.get_id("A");
     const bool inbound = direction_ == CommandKind::kH2d;
-    std::vector<Strip> strips = cut_strips();
+    std::vector<Strip> strips = copies() ? cut_strips() : std::vector<Strip>{};
     if (inbound) {
       for (const Strip& strip : strips) {
         for_each_word(strip, [](Word& slot, Word expected) { slot = expected; });
@@ -91,6 +97,9 @@ class BandwidthTest final : public Kernel {
     runtime.launch("f_tic", {}, {.nonblock = true});
     const CopyOptions options{.order = order_, .nonblock = *nonblock_};
     for (int loop = 0; loop < loop_count_; ++loop) {
+      if (!copies()) {
+        runtime.launch("f_empty", {}, {.nonblock = *nonblock_});
+      }
       for (const auto& [roi, tensor] : strips) {
         if (inbound) {
           runtime.memcpy_h2d(data, tensor, roi, pe_length_, options);
@@ -103,7 +112,7 @@ class BandwidthTest final : public Kernel {
     const Cycles cycles = Stopwatch::read(runtime, {0, 0});
     runtime.stop();
 
-    const std::int64_t wavelets = size_.area() * pe_length_;
+    const std::int64_t wavelets = copies() ? size_.area() * pe_length_ : 0;
     metrics.push_back({"wavelets", wavelets});
     report_bandwidth(metrics, cycles, static_cast<double>(wavelets) * kWordBytes * loop_count_,
                      runtime.config().fabric.clock);
@@ -126,6 +135,8 @@ class BandwidthTest final : public Kernel {
     Tensor tensor;
   };
 
+  [[nodiscard]] bool copies() const { return direction_ != CommandKind::kLaunch; }
+
   // No word is 0, and no two of the first 2^32 - 1 are alike.
   [[nodiscard]] Word pattern(Coord at, int element) const {
     return static_cast<Word>((size_.index(at) * static_cast<std::size_t>(pe_length_)) + 1) +
@@ -135,8 +146,8 @@ class BandwidthTest final : public Kernel {
   [[nodiscard]] std::vector<Strip> cut_strips() const {
     std::vector<Strip> strips;
     for (int i = 0; i < strips_; ++i) {
-      const int west = size_.width * i / strips_;
-      const Size size{(size_.width * (i + 1) / strips_) - west, size_.height};
+      const int west = strip_start(size_.width, strips_, i);
+      const Size size{strip_start(size_.width, strips_, i + 1) - west, size_.height};
       strips.push_back({.roi = {{west, 0}, size}, .tensor = Tensor(size.area() * pe_length_)});
     }
     return strips;

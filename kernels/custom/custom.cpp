@@ -63,6 +63,9 @@ class Custom final : public Kernel {
     }
     runtime.stop();
     metrics.push_back({"kernel_cycles", interpreter_->kernel_cycles().count()});
+    if (const std::optional<Cycles> marked = interpreter_->marked_cycles()) {
+      metrics.push_back({"marked_cycles", marked->count()});
+    }
   }
 
   [[nodiscard]] Labels labels() const override {

@@ -136,12 +136,21 @@ void Interpreter::control(Pe& pe, State& state, const Step& step) {
     if (--state.counters[step.depth] > 0) {
       state.step = static_cast<std::uint32_t>(step.start);
     }
+  } else if (step.kind == Step::Kind::kMark) {
+    mark(pe);
   } else if (step.kind == Step::Kind::kTimestamp) {
+    mark(pe);
     std::ignore = pe.timestamp();
   } else if (state.command == Command::kUnblock) {
     state.command = Command::kNone;
     pe.unblock_cmd_stream();
   }
+}
+
+void Interpreter::mark(const Pe& pe) {
+  Window& marks = marks_ ? *marks_ : marks_.emplace();
+  marks.open(pe);
+  marks.close(pe);
 }
 
 Task Interpreter::work(Pe& pe, State& state) {

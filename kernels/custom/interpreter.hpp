@@ -23,6 +23,10 @@ class Interpreter {
   ~Interpreter() = default;
 
   [[nodiscard]] Cycles kernel_cycles() const { return window_.length(); }
+  // From the earliest `mark` or `timestamp` on any PE to the latest; empty if there was none.
+  [[nodiscard]] std::optional<Cycles> marked_cycles() const {
+    return marks_ ? std::optional{marks_->length()} : std::nullopt;
+  }
   // Whether some PE's program has yet to end.
   [[nodiscard]] bool busy(Cycles now) const { return running_ > 0 || last_end_ > now; }
   // The file and line of the PE's live transfer on `color`, or "".
@@ -64,7 +68,8 @@ class Interpreter {
   void begin(Pe& pe, State& state);
   void end(Pe& pe, State& state);
   Task walk(Pe& pe, State& state);
-  static void control(Pe& pe, State& state, const Step& step);
+  void control(Pe& pe, State& state, const Step& step);
+  void mark(const Pe& pe);
   Task work(Pe& pe, State& state);
   Task run_on_main(Pe& pe, State& state) const;
   Task resume(Pe& pe, std::size_t slot);
@@ -80,6 +85,7 @@ class Interpreter {
   std::vector<Pattern> patterns_;
   std::vector<std::int32_t> counters_;
   Window window_;
+  std::optional<Window> marks_;
   std::int64_t running_ = 0;
   Cycles last_end_;
 };

@@ -1,5 +1,6 @@
 #include "kernels/custom/read.hpp"
 #include "kernels/custom/repeats.hpp"
+#include "kernels/rectangle.hpp"
 
 namespace wafersim::custom {
 namespace {
@@ -9,7 +10,7 @@ constexpr Seconds kLongestPause{60};
 
 void read_copy(const Node& node, Size size, HostStep& copy) {
   constexpr std::string_view kExample = "{words: 256}";
-  node.allow({"words", "at", "order", "streaming", "nonblock"}, kExample);
+  node.allow({"words", "at", "order", "strips", "streaming", "nonblock"}, kExample);
   copy.kind = node.name() == "h2d" ? HostStep::Kind::kH2d : HostStep::Kind::kD2h;
   copy.words = static_cast<std::int32_t>(node.need("words", kExample).integer(1, kMostWords));
   const auto at = node.find("at");
@@ -23,6 +24,20 @@ void read_copy(const Node& node, Size size, HostStep& copy) {
   }
   copy.streaming = node.flag("streaming");
   copy.nonblock = node.flag("nonblock");
+}
+
+// Each strip is a step of its own.
+void add_strips(const Node& node, HostStep copy, Repeats& repeats, std::vector<HostStep>& script) {
+  const auto columns = copy.at.columns;
+  const auto given = node.find("strips");
+  const int strips = given ? static_cast<int>(given->integer(1, columns.count)) : 1;
+  for (int i = 0; i < strips; ++i) {
+    const int west = strip_start(columns.count, strips, i);
+    copy.at.columns.first = columns.first + west;
+    copy.at.columns.count = strip_start(columns.count, strips, i + 1) - west;
+    copy.number = i == 0 ? copy.number : repeats.count(node);
+    script.push_back(copy);
+  }
 }
 
 std::vector<HostStep> read_script(const Node& list, Size size, Repeats& repeats) {
@@ -41,6 +56,8 @@ std::vector<HostStep> read_script(const Node& list, Size size, Repeats& repeats)
       });
     } else if (node.name() != "wait") {
       read_copy(node, size, step);
+      add_strips(node, std::move(step), repeats, script);
+      continue;
     } else if (node.is(Setting::Kind::kNull)) {
       step.kind = HostStep::Kind::kWait;
     } else {

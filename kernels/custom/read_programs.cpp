@@ -63,13 +63,13 @@ class ProgramReader {
         read_steps(item);
         continue;
       }
-      const Node step = item.step(
-          {"send", "recv", "stream", "compute", "together", "repeat", "unblock", "timestamp"},
-          kStepExample);
+      const Node step = item.step({"send", "recv", "stream", "compute", "together", "repeat",
+                                   "unblock", "mark", "timestamp"},
+                                  kStepExample);
       repeats_.count(step);
       if (step.name() == "repeat") {
         read_loop(step);
-      } else if (step.name() == "unblock" || step.name() == "timestamp") {
+      } else if (step.name() == "unblock" || step.name() == "mark" || step.name() == "timestamp") {
         read_bare(step);
       } else {
         read_work(step);
@@ -97,7 +97,8 @@ class ProgramReader {
     if (unblocks && unblock_ != Unblock::kAuto) {
       throw node.place().error("contradicts the program's own `unblock` key; keep one");
     }
-    program_.steps.push_back({.kind = unblocks ? Step::Kind::kUnblock : Step::Kind::kTimestamp});
+    const Step::Kind reading = node.name() == "mark" ? Step::Kind::kMark : Step::Kind::kTimestamp;
+    program_.steps.push_back({.kind = unblocks ? Step::Kind::kUnblock : reading});
   }
 
   void read_work(const Node& node) {

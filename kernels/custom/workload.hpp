@@ -67,7 +67,7 @@ struct Compute {
 // Programs are flat lists of these, so that a PE's place in one is a number.
 struct Step {
   // All transfers and computes of a kWork step run together.
-  enum class Kind : std::uint8_t { kWork, kLoopStart, kLoopEnd, kUnblock, kTimestamp };
+  enum class Kind : std::uint8_t { kWork, kLoopStart, kLoopEnd, kUnblock, kMark, kTimestamp };
 
   Kind kind = Kind::kWork;
   Place place{};
