@@ -43,7 +43,7 @@ pe:
   costs:
     task_switch: 4  # assumed
     task_control: 1  # assumed
-    vector_setup: 15  # assumed, as FABRICA measured on WSE-3
+    vector_setup: 15  # assumed; FABRICA read 15 to 17 on WSE-3
     async_setup: 5  # Wang-oss-tech/csl-experiments: 201 cycles to send 196 words
     register_load: 4  # fitted, with register_setup and map_step, to the 772 cycles of matvec
     register_setup: 1  # fitted with register_load
@@ -58,9 +58,9 @@ pe:
     sqrt: 101  # fitted with random to the Libraries example: 363 cycles a round
     transcendental: 120  # assumed
     random: 120  # fitted with sqrt; that example fixes only 2 x random + sqrt
-    timestamp: 5  # assumed
+    timestamp: 5  # assumed; with register_setup, the 6 cycles that pr0f3ss/SpMM_Cerebras read
     route_write: 4  # assumed
-    command: 220  # assumed
+    command: 270  # fitted to Sameeranjoshi/csl-examples: 649 cycles for the Bandwidth Test
     copy_end: 30  # assumed
 memcpy:
   channels: 1  # SDK, Bandwidth Test

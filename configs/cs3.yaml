@@ -18,10 +18,14 @@ pe:
   free_microthreads: true  # SDK, Microthreads
   fabric_inputs: 1  # SDK, DSDs
   simd:
-    basic16: 8  # SDK, language appendix
-    basic32: 4  # SDK, language appendix
+    basic16: 5  # FABRICA: a CS-3 copies 4.82 per cycle, where the SDK's appendix says 8
+    basic32: 2  # FABRICA: a CS-3 copies 2.44 per cycle, where the SDK's appendix says 4
     special16: 8  # SDK, language appendix
     special32: 4  # SDK, language appendix
+  costs:
+    vector_setup: 6  # fitted to FABRICA's traces of a send, a receive and an add
+    timestamp: 10  # fitted to FABRICA's relay; with vector_setup, the 15 to 17 of a timed set-up
+    command: 210  # fitted to hlrs-fcg/cerebras-spmv: 448 cycles for an empty launch on 4 x 4 PEs
 memcpy:
   channel_rate: 9.04 Gbit/s  # HLRS: 1.13 GB/s on one channel
   channels_per_port: 4  # assumed; 2 and 8 fit the published figures as well

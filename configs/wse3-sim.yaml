@@ -1,6 +1,10 @@
 # The vendor's simulator of a WSE-3, where most published cycle counts come from. It has no
 # network, so the host link is nearly free.
 machine: cs3
+pe:
+  simd:
+    basic16: 8  # SDK, language appendix; FABRICA measured the same on the simulator
+    basic32: 4  # SDK, language appendix; FABRICA measured the same on the simulator
 memcpy:
   channel_rate: 27.2 Gbit/s  # assumed: one wavelet per cycle
   port_rate: 10 Tbit/s  # assumed

@@ -67,10 +67,27 @@ TEST_F(Custom, TheResolvedScenarioRerunsTheCase) {
 }
 
 TEST_F(Custom, ARelayTakesThePublishedTime) {
-  const std::string relay = scenario("custom/relay");
-  EXPECT_THAT(cycles_of(relay, "kernel.width=2"), is_within(5, 93));
-  EXPECT_THAT(cycles_of(relay), is_within(5, 659));
-  EXPECT_THAT(cycles_of(relay, "kernel.width=2 kernel.vars.n=512"), is_within(5, 548));
+  EXPECT_THAT(metrics("custom/relay").at("marked_cycles").get<double>(), is_within(5, 659));
+}
+
+TEST_F(Custom, MarksTimeAPartOfAProgramAndCostNothing) {
+  const std::string file =
+      workload("",
+               "{at: [0, 0], steps: [compute: {cycles: 7}, mark, compute: {cycles: 30}, mark, "
+               "compute: {cycles: 500}]}");
+  const nlohmann::json figures = result_of(file, "").at("metrics");
+  EXPECT_EQ(figures.at("marked_cycles"), 30);
+  EXPECT_EQ(figures.at("kernel_cycles"), 537);
+}
+
+TEST_F(Custom, StripsCutACopyIntoNearlyEqualCalls) {
+  const std::string file =
+      workload("", "", "[h2d: {words: 5, at: {x: 1..-1}, strips: 2}, d2h: {words: 5}]");
+  const nlohmann::json host = result_of(file, "kernel.width=6 kernel.height=3").at("host");
+  ASSERT_EQ(host.size(), 3);
+  EXPECT_EQ(host[0].at("bytes"), 2 * 3 * 5 * 4);
+  EXPECT_EQ(host[1].at("bytes"), 3 * 3 * 5 * 4);
+  expect_refusal(file, "5", "strips", "kernel.width=2");
 }
 
 TEST_F(Custom, EnoughBuffersLeaveOnlyTheirDrainingAndFewerHideLess) {

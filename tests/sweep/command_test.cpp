@@ -241,9 +241,9 @@ TEST_F(Study, SensitivityLowersCostsStaysInRangeAndMarksAssumptions) {
   }
   EXPECT_EQ(by_key["host.tcp_overhead"]["to"], "100 us");
   EXPECT_EQ(by_key["host.tcp_overhead"]["assumed"], false);
-  EXPECT_EQ(by_key["pe.costs.command"]["to"], 110);
-  EXPECT_EQ(by_key["pe.costs.command"]["assumed"], true);
-  EXPECT_EQ(by_key["pe.costs.command"]["fitted"], false);
+  EXPECT_EQ(by_key["pe.costs.copy_end"]["to"], 15);
+  EXPECT_EQ(by_key["pe.costs.copy_end"]["assumed"], true);
+  EXPECT_EQ(by_key["pe.costs.copy_end"]["fitted"], false);
   EXPECT_EQ(by_key["pe.costs.sqrt"]["fitted"], true);
   EXPECT_EQ(by_key["pe.costs.sqrt"]["assumed"], false);
   EXPECT_EQ(by_key["fabric.colors"]["to"], 64);
