@@ -2,7 +2,7 @@ wafersim_layer(
   cli
   SOURCES check_command.cpp cli.cpp describe_command.cpp progress_bar.cpp progress_line.cpp
           run_command.cpp sensitivity_command.cpp status_line.cpp study_commands.cpp
-          sweep_command.cpp
+          sweep_command.cpp validate_command.cpp
   USES wafersim_study CLI11::CLI11)
 
 wafersim_program(wafersim SOURCES main.cpp USES wafersim_cli)

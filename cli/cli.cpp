@@ -103,6 +103,23 @@ CLI::App* add_sensitivity(CLI::App& app, SensitivityOptions& options) {
   return sensitivity;
 }
 
+CLI::App* add_validate(CLI::App& app, ValidateOptions& options) {
+  CLI::App* validate =
+      app.add_subcommand("validate", "Print predictions beside published measurements");
+  validate
+      ->add_option("cases", options.cases,
+                   "Built-in cases or your own case files; default: all built-in cases")
+      ->type_name("ID|FILE");
+  add_repeated(*validate, "--set", options.overrides, "Give a key this value in every case")
+      ->type_name("KEY=VALUE");
+  validate->add_option("--matrix", options.matrix, "The SDK's rmat4.4x4.lb.mtx, for spmv-01")
+      ->check(CLI::ExistingFile.description(""))
+      ->type_name("FILE");
+  validate->add_flag("--json", options.json, "Print the result as JSON");
+  add_runner_options(*validate, options.runner);
+  return validate;
+}
+
 ExitStatus dispatch(int argc, const char* const* argv) {
   CLI::App app{"A discrete-event simulator of a wafer-scale engine and its host link.", "wafersim"};
   app.set_version_flag("--version", "wafersim " WAFERSIM_VERSION);
@@ -127,6 +144,8 @@ ExitStatus dispatch(int argc, const char* const* argv) {
   const CLI::App* sweep = add_sweep(app, sweep_options);
   SensitivityOptions sensitivity_options;
   const CLI::App* sensitivity = add_sensitivity(app, sensitivity_options);
+  ValidateOptions validate_options;
+  const CLI::App* validate = add_validate(app, validate_options);
 
   std::string task_folder;
   std::size_t task_number = 0;
@@ -161,6 +180,9 @@ ExitStatus dispatch(int argc, const char* const* argv) {
   }
   if (sensitivity->parsed()) {
     return sensitivity_command(sensitivity_options);
+  }
+  if (validate->parsed()) {
+    return validate_command(validate_options);
   }
   if (task->parsed()) {
     run_slurm_task(task_folder, task_number);

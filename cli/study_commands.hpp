@@ -30,8 +30,18 @@ struct SensitivityOptions : RunOptions {
   double factor = 2;
 };
 
+struct ValidateOptions {
+  RunnerOptions runner;
+  // Ids and paths; none for every built-in case.
+  std::vector<std::string> cases;
+  std::vector<std::string> overrides;
+  std::string matrix;
+  bool json = false;
+};
+
 ExitStatus sweep_command(const SweepOptions& options);
 ExitStatus sensitivity_command(const SensitivityOptions& options);
+ExitStatus validate_command(const ValidateOptions& options);
 
 // The status with which `run` would have exited.
 ExitStatus exit_status_of(Ending ending);

@@ -1,0 +1,18 @@
+# One row-major copy of 196 words per PE. The source reads its length from one PE's trace.
+x-case:
+  what: row-major D2H, 4 x 4 PEs, on wse2-sim
+  published: 10522
+  unit: cycles
+  source: Wang-oss-tech/csl-experiments@b6b608d:gemm/summa_manual_multicasting_pipelined_doubleColor/performance_model.md
+  group: wafer
+  fitted: true
+  bound: 2
+  commands: [0, 0]
+  until: completed
+machine: wse2-sim
+kernel:
+  name: custom
+  width: 4
+  height: 4
+  host:
+    - d2h: {words: 196}
