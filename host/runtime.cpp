@@ -203,17 +203,22 @@ void Runtime::task_wait(TaskHandle task) {
   while (command.unfinished > 0) {
     wafer_.clock().wait(link.completions().event());
   }
-  wafer_.clock().wait_until(command.finished);
-  if (const Cycles reply = command.finished + link.reply_latency(); reply > now()) {
-    spend(reply - now(), {Phase::kNetwork, "host.tcp_overhead"});
-  }
+  const Cycles reply = heard_at(command);
+  link.phases().add({Phase::kNetwork, "host.tcp_overhead"},
+                    std::max(reply - link.reply_latency(), waiting_since_), reply);
+  wafer_.clock().wait_until(reply);
+}
+
+// When the host learns that a finished command has finished.
+Cycles Runtime::heard_at(const Command& command) const {
+  return command.finished + wafer_.engine().answer_latency() + wafer_.host_link().reply_latency();
 }
 
 bool Runtime::is_task_done(TaskHandle task) {
   const Command& command = find(task, "is_task_done").command;
   spend(std::max(1_cycles, wafer_.clock().cycles(config().host.call_overhead)),
         {Phase::kHostCalls, "host.call_overhead"});
-  return command.unfinished == 0 && command.finished + wafer_.host_link().reply_latency() < now();
+  return command.unfinished == 0 && heard_at(command) < now();
 }
 
 void Runtime::sleep(Seconds duration) {

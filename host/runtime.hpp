@@ -132,6 +132,7 @@ class Runtime {
   TaskHandle issue(Command command, Bytes bytes, bool nonblock);
   Issued& find(TaskHandle task, std::string_view call);
   [[nodiscard]] bool returns_early(CommandKind kind) const;
+  [[nodiscard]] Cycles heard_at(const Command& command) const;
   void spend(Cycles cycles, Cause cause);
 
   Wafer& wafer_;

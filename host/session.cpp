@@ -43,7 +43,7 @@ RunOutcome Session::run(const ProgressObserver& observer, const Labels& labels) 
   const Engine& engine = wafer_.engine();
   if (wafer_.fault()) {
     error_ = wafer_.fault();
-    ended_ = engine.wheel.now() + 1_cycles;
+    ended_ = ended_.value_or(wafer_.stopped_at());
   }
   RunOutcome outcome;
   outcome.cycles = ended_.value_or(limit);

@@ -20,7 +20,8 @@ std::vector<const Wait*> find_wait_cycle(const std::vector<Wait>& waits, Size si
   const boost::compressed_sparse_row_graph<> graph(boost::edges_are_sorted, edges.begin(),
                                                    edges.end(), tiles);
   std::vector<std::size_t> component(tiles);
-  boost::strong_components(graph, boost::make_iterator_property_map(component.begin(), get(boost::vertex_index, graph)));
+  boost::strong_components(
+      graph, boost::make_iterator_property_map(component.begin(), get(boost::vertex_index, graph)));
 
   // Following any edges that stay within a component must lead round to a PE seen before.
   std::unordered_map<std::size_t, std::size_t> onward;

@@ -7,6 +7,7 @@
 #include <bit>
 
 #include "base/errors.hpp"
+#include "models/engine/tiling.hpp"
 
 namespace wafersim {
 namespace {
@@ -44,6 +45,9 @@ Wafer::Wafer(const sc_core::sc_module_name& name, const Config& config, const Pl
   build_channels();
   SC_METHOD(turn_wheel);
   sensitive << clock_.alarm();
+  dont_initialize();
+  SC_METHOD(halt);
+  sensitive << halt_;
   dont_initialize();
 }
 
@@ -125,43 +129,85 @@ void Wafer::run(Cycles limit, std::function<void(Cycles)> on_progress) {
                     sc_core::SC_EXIT_ON_STARVATION);
 }
 
+void Wafer::halt() { sc_core::sc_pause(); }  // NOLINT(*-to-static): SystemC needs a member.
+
 void Wafer::turn_wheel() {
   constexpr std::int64_t kStepsPerReport = 1 << 14;
   clock_.open_horizon(limit_);
-  for (Cycles due = engine_.wheel.next_due(); due < clock_.horizon() && !fault_;
+  for (Cycles due = engine_.wheel.next_due(); due < std::min(clock_.horizon(), limit_);
        due = engine_.wheel.next_due()) {
-    run_cycle(due);
+    advance(due, std::min(clock_.horizon(), limit_));
     if (steps_ >= next_report_ && on_progress_) {
       next_report_ = steps_ + kStepsPerReport;
       on_progress_(due);
     }
   }
   if (fault_) {
-    sc_core::sc_pause();
+    halt_.notify(clock_.start_of(limit_) - sc_core::sc_time_stamp());
   }
   clock_.set_alarm();
 }
 
-void Wafer::run_cycle(Cycles cycle) {
-  const auto step = [&, tiles = engine_.ids.tiles()](ActorId actor) {
-    ++steps_;
-    if (const std::size_t id = number(actor); id < tiles && devices_ != nullptr) {
-      devices_->step(id);
-    } else if (id < tiles) {
-      pes_[id].step();
-    } else if (id < 2 * tiles) {
-      routers_[id - tiles].step();
+// Where the window that starts at `first` ends; it has no cycles if blocks would not pay.
+Cycles Wafer::window_end(Cycles first, Cycles horizon) {
+  // Fewer steps than this fit the cache anyway, and sparser ones are quicker to find one by one.
+  constexpr std::int64_t kFewestSteps = 300;
+  constexpr std::int64_t kSparsest = 100;
+  const bool busy = steps_per_cycle_ >= std::max(kFewestSteps, size().area() / kSparsest);
+  const bool local = !engine_.merges && engine_.input_streams == 0 && engine_.output_streams == 0;
+  if (!(busy || always_blocks_) || !local) {
+    return first;
+  }
+  // Neither a row nor the host reacts sooner to what a PE does.
+  const Cycles length = std::min(kLongestWindow, engine_.answer_latency());
+  return engine_.wheel.first_due(first, std::min(first + length, horizon), engine_.ids.row(0));
+}
+
+void Wafer::advance(Cycles due, Cycles horizon) {
+  const auto step_actor = [this](ActorId actor) { step(actor); };
+  const std::int64_t before = steps_;
+  if (const Cycles end = window_end(due, horizon); end > due + 1_cycles) {
+    run_in_blocks(engine_.wheel, engine_.ids, due, end, step_actor);
+    steps_per_cycle_ = (steps_ - before) / (end - due).count();
+  } else {
+    engine_.wheel.run(due, step_actor);
+    steps_per_cycle_ = steps_ - before;
+  }
+}
+
+inline void Wafer::step(ActorId actor) {
+  ++steps_;
+  if (fault_ && faulted_.contains(actor)) [[unlikely]] {
+    return;
+  }
+  try {
+    const std::size_t tile = number(actor) / 2;
+    if (tile >= routers_.size()) {
+      rows_[number(actor) - (2 * routers_.size())].step();
+    } else if (number(actor) % 2 == 1) {
+      routers_[tile].step();
+    } else if (devices_ != nullptr) {
+      devices_->step(tile);
     } else {
-      rows_[id - (2 * tiles)].step();
+      pes_[tile].step();
     }
-  };
-  for (;;) {
-    try {
-      engine_.wheel.run(cycle, step);
-      return;
-    } catch (...) {
-      fault_ = fault_ ? fault_ : std::current_exception();
-    }
+  } catch (...) {
+    note_fault(actor);
+  }
+}
+
+// Other tiles may be up to a window ahead, so the run always goes on for that long.
+void Wafer::note_fault(ActorId actor) {
+  const Cycles now = engine_.wheel.now();
+  if (const std::size_t tile = number(actor) / 2;
+      number(actor) % 2 == 1 && tile < routers_.size()) {
+    routers_[tile].settle(now);
+  }
+  faulted_.insert(actor);
+  if (!fault_ || std::pair{now, actor} < first_fault_) {
+    fault_ = std::current_exception();
+    first_fault_ = {now, actor};
+    limit_ = std::min(limit_, now + kLongestWindow);
   }
 }
 
@@ -173,7 +219,10 @@ void Wafer::end_leases(Cycles now) {
     each.settle(now);
   }
   for (Router& each : routers_) {
-    each.settle(now);
+    if (each.has_leases()) {
+      each.settle(now);
+      engine_.wheel.wake(engine_.ids.router(each.at()), now);
+    }
   }
 }
 
@@ -195,13 +244,13 @@ void Wafer::settle(Cycles end) {
     for (Router& each : routers_) {
       each.report(statistics, end);
     }
+    engine_.instruments->sort_trace();
   }
 }
 
 void Wafer::coast(Cycles end) {
-  for (Cycles due = engine_.wheel.next_due(); due < end && !fault_;
-       due = engine_.wheel.next_due()) {
-    run_cycle(due);
+  for (Cycles due = engine_.wheel.next_due(); due < end; due = engine_.wheel.next_due()) {
+    advance(due, end);
   }
   end_leases(end);
 }

@@ -5,6 +5,7 @@
 #include <deque>
 #include <exception>
 #include <functional>
+#include <set>
 #include <span>
 
 #include "models/io/host_link.hpp"
@@ -51,8 +52,11 @@ class Wafer final : public sc_core::sc_module {
   // Runs until someone calls sc_pause(), a tile faults, nothing can move, or `limit` is reached.
   // `on_progress` is called every few thousand steps.
   void run(Cycles limit, std::function<void(Cycles)> on_progress = {});
-  // The first fault, if any. The cycle in which it arose was run to its end.
+  // The first fault, if any, and the cycle at which it stopped the run: a little after its own.
   [[nodiscard]] std::exception_ptr fault() const { return fault_; }
+  [[nodiscard]] Cycles stopped_at() const { return limit_; }
+  // Runs in blocks even where that does not pay, so that tests can compare the two orders.
+  void always_run_in_blocks() { always_blocks_ = true; }
   // How often a tile or row was woken: the simulator's work, which leases are there to save.
   [[nodiscard]] std::int64_t steps() const { return steps_; }
   // Ends all leases and brings the counters up to the start of cycle `end`. Call it once.
@@ -68,7 +72,11 @@ class Wafer final : public sc_core::sc_module {
   void build_channels();
   void end_leases(Cycles now);
   void turn_wheel();
-  void run_cycle(Cycles cycle);
+  void halt();
+  Cycles window_end(Cycles first, Cycles horizon);
+  void advance(Cycles due, Cycles horizon);
+  void step(ActorId actor);
+  void note_fault(ActorId actor);
 
   Placement placement_;
   Engine engine_;
@@ -86,7 +94,12 @@ class Wafer final : public sc_core::sc_module {
   std::function<void(Cycles)> on_progress_;
   std::int64_t steps_ = 0;
   std::int64_t next_report_ = 0;
+  std::int64_t steps_per_cycle_ = 0;
+  bool always_blocks_ = false;
   std::exception_ptr fault_;
+  std::pair<Cycles, ActorId> first_fault_{};
+  std::set<ActorId> faulted_;
+  sc_core::sc_event halt_;
 };
 
 }  // namespace wafersim

@@ -69,7 +69,7 @@ class Rig {
     if (wafer_->fault()) {
       std::rethrow_exception(wafer_->fault());
     }
-    wafer_->settle(wafer_->engine().wheel.now() + 1_cycles);
+    wafer_->settle(wafer_->engine().wheel.frontier());
   }
   // The message of the fault that the run must end in.
   std::string fault() {

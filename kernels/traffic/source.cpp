@@ -55,8 +55,9 @@ void Source::begin_message(const SourceRules& rules) {
   ++rules.tally.messages_under_way;
   const int words = rules.load.message_words;
   Engine& engine = rules.engine;
-  train_ = engine.fabric_leases && words >= Trains::kShortest ? engine.trains.open(words)
-                                                              : TrainId::kNone;
+  train_ = engine.fabric_leases && words >= Trains::kShortest && !engine.trains.exhausted()
+               ? engine.trains.open(words)
+               : TrainId::kNone;
   next_try_ = train_ != TrainId::kNone ? 1 : words;
   if (train_ != TrainId::kNone) {
     Train& train = engine.trains[train_];
@@ -112,10 +113,10 @@ void Source::settle(const SourceRules& rules, Cycles now) {
   leased_since_ = kNever;
 }
 
-Cycles Source::step(const SourceRules& rules, ActorId self, Cycles now) {
+Cycles Source::step(const SourceRules& rules, Inbox& self, Cycles now) {
   constexpr int kFewestLeft = 8;
   if (leased_since_ != kNever) {
-    if (lane().queue.room(now, self) <= now) {
+    if (lane().queue.room(now, {&self, 0}) <= now) {
       if (const Cycles next_look = review(rules, now); next_look > now) {
         return next_look;
       }
@@ -123,7 +124,7 @@ Cycles Source::step(const SourceRules& rules, ActorId self, Cycles now) {
     settle(rules, now);
   }
   for (int word = 0; word < rules.engine.config.fabric.link_width; ++word) {
-    if (const Cycles ready = created_ > now ? created_ : lane().queue.room(now, self);
+    if (const Cycles ready = created_ > now ? created_ : lane().queue.room(now, {&self, 0});
         ready > now) {
       return ready;
     }

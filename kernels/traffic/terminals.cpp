@@ -33,7 +33,8 @@ Terminals::Terminals(Wafer& wafer, const Load& load, const Routing& routing,
     }
     const std::uint64_t seed =
         mix(mix(static_cast<std::uint64_t>(engine.config.seed)) + terminals_.size());
-    terminals_.push_back({Source(rules_, std::span{outflows_}.subspan(first, next - first), seed)});
+    terminals_.push_back({Source(rules_, std::span{outflows_}.subspan(first, next - first), seed),
+                          {engine.ids.pe(at)}});
     engine.wheel.wake(engine.ids.pe(at), {});
   });
 
@@ -43,7 +44,7 @@ Terminals::Terminals(Wafer& wafer, const Load& load, const Routing& routing,
     const auto place =
         static_cast<unsigned>(std::ranges::find(terminal.sinks, nullptr) - terminal.sinks.begin());
     Sink& sink = engine.arena.make<Sink>(
-        engine, Queue::Consumer{engine.ids.pe(flow.to), &terminal.occupied, place},
+        engine, Queue::Consumer{&terminal.inbox, place},
         load.window + unloaded_latency(engine, routing.hops(flow.connection)));
     terminal.sinks.at(place) = sinks_.emplace_back(&sink);
     wafer.router(flow.to).connect_ramp(routing.color(flow.connection), &sink.queue());
@@ -53,13 +54,12 @@ Terminals::Terminals(Wafer& wafer, const Load& load, const Routing& routing,
 void Terminals::step(std::size_t tile) {
   Engine& engine = rules_.engine;
   const Cycles now = engine.wheel.now();
-  const auto self = static_cast<ActorId>(tile);
   Terminal& terminal = terminals_[tile];
-  Cycles next_look = terminal.source.step(rules_, self, now);
-  for (const unsigned place : EachBit{terminal.occupied}) {
+  Cycles next_look = terminal.source.step(rules_, terminal.inbox, now);
+  for (const unsigned place : EachBit{terminal.inbox.occupied}) {
     next_look = std::min(next_look, terminal.sinks[place]->step(engine, rules_.load, tally_, now));
   }
-  engine.wheel.wake(self, std::max(next_look, now + 1_cycles));
+  engine.wheel.wake(terminal.inbox.actor, std::max(next_look, now + 1_cycles));
 }
 
 void Terminals::settle(Cycles now) {

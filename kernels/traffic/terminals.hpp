@@ -34,7 +34,7 @@ class Terminals final : public RampDevices {
   static constexpr std::size_t kMostSinks = 4;
   struct Terminal {
     Source source;
-    Bits occupied = 0;
+    Inbox inbox;
     std::array<Sink*, kMostSinks> sinks{};
   };
 

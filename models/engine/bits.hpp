@@ -25,9 +25,12 @@ struct EachBit {
 class RoundRobin {
  public:
   // `contenders` must not be empty.
-  constexpr unsigned pick(Bits contenders) {
+  [[nodiscard]] constexpr unsigned peek(Bits contenders) const {
     const Bits later = contenders & (~Bits{1} << last_);
-    set_winner(static_cast<unsigned>(std::countr_zero(later != 0 ? later : contenders)));
+    return *EachBit{later != 0 ? later : contenders};
+  }
+  constexpr unsigned pick(Bits contenders) {
+    set_winner(peek(contenders));
     return last_;
   }
   constexpr void set_winner(unsigned winner) { last_ = static_cast<std::uint8_t>(winner); }

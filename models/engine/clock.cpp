@@ -45,7 +45,7 @@ void Clock::wait(const sc_core::sc_event& event) {
 }
 
 void Clock::signal(sc_core::sc_event& event) {
-  const Cycles when = std::max(wheel_.now() + 1_cycles, now());
+  const Cycles when = std::max(wheel_.frontier(), now());
   event.notify(start_of(when) - sc_time_stamp());
   horizon_ = std::min(horizon_, when);
 }

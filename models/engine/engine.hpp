@@ -15,16 +15,14 @@
 
 namespace wafersim {
 
-// Within a cycle all PEs act first, then all routers, then the memcpy rows.
+// Within a cycle the tiles act row by row, each PE before its router, and then the memcpy rows.
 struct ActorIds {
   Size core;
 
   [[nodiscard]] std::size_t tiles() const { return static_cast<std::size_t>(core.area()); }
   [[nodiscard]] std::size_t count() const { return number(row(core.height)); }
-  [[nodiscard]] ActorId pe(Coord at) const { return static_cast<ActorId>(core.index(at)); }
-  [[nodiscard]] ActorId router(Coord at) const {
-    return static_cast<ActorId>(tiles() + core.index(at));
-  }
+  [[nodiscard]] ActorId pe(Coord at) const { return static_cast<ActorId>(2 * core.index(at)); }
+  [[nodiscard]] ActorId router(Coord at) const { return static_cast<ActorId>(number(pe(at)) + 1); }
   [[nodiscard]] ActorId row(int y) const {
     return static_cast<ActorId>((2 * tiles()) + static_cast<std::size_t>(y));
   }
@@ -48,6 +46,11 @@ struct Engine {
   // Streaming colors are routed by memcpy, not by programs.
   void check_routable(Coord at, Color color) const;
 
+  // A row collects its PEs' answers to the host by a wavelet that passes them all.
+  [[nodiscard]] Cycles answer_latency() const {
+    return config.fabric.credit_delay * ids.core.width;
+  }
+
   void note_movement(Cycles when) { last_movement = std::max(last_movement, when); }
   [[nodiscard]] Cycles last_activity() const { return std::max(last_movement, last_computation); }
 
@@ -62,6 +65,8 @@ struct Engine {
   // The colors of streaming copies.
   Bits input_streams = 0;
   Bits output_streams = 0;
+  // Whether a lane has several rx ports, which ties routers that are two links apart.
+  bool merges = false;
   Wheel wheel;
   Trains trains;
   Arena arena;

@@ -34,8 +34,42 @@ void Wheel::defer(ActorId actor, Cycles when) {
 }
 
 void Wheel::turn_to(Cycles cycle) {
-  now_ = cycle;
-  while (!epochs_.empty() && epochs_.begin()->first <= cycle.count() / kEpochCycles) {
+  now_ = base_ = cycle;
+  load_spokes(cycle);
+}
+
+Cycles Wheel::first_due(Cycles first, Cycles end, ActorId lowest) {
+  turn_to(first);
+  load_spokes(end - 1_cycles);
+  const auto id = static_cast<std::size_t>(lowest);
+  const std::size_t leaf_words = spoke_words_ - top_words_ - middle_words_;
+  for (Cycles cycle = first; cycle < end; cycle += 1_cycles) {
+    const Bits* leaves = leaves_of(cycle);
+    if ((leaves[id / kWordBits] >> (id % kWordBits)) != 0 ||
+        std::any_of(leaves + (id / kWordBits) + 1, leaves + leaf_words, std::identity{})) {
+      return cycle;
+    }
+  }
+  return end;
+}
+
+void Wheel::open_window(Cycles first, Cycles end) {
+  turn_to(first);
+  load_spokes(end - 1_cycles);
+  window_end_ = end;
+}
+
+void Wheel::close_window() {
+  for (Cycles cycle = base_; cycle < window_end_; cycle += 1_cycles) {
+    const std::size_t spoke = spoke_of(cycle);
+    std::fill_n(&marks_[spoke * spoke_words_], top_words_ + middle_words_, 0);
+    loaded_[spoke / kWordBits] &= ~bit(spoke % kWordBits);
+  }
+  now_ = base_ = window_end_ - 1_cycles;
+}
+
+void Wheel::load_spokes(Cycles last) {
+  while (!epochs_.empty() && epochs_.begin()->first <= last.count() / kEpochCycles) {
     const auto node = epochs_.extract(epochs_.begin());
     for (const Wakeup& wakeup : node.mapped().wakeups) {
       mark(wakeup.actor, Cycles{(node.key() * kEpochCycles) + wakeup.cycle_in_epoch});

@@ -2,6 +2,7 @@
 // run in the order of their ids, however and however often they were woken.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cassert>
@@ -23,21 +24,22 @@ class Wheel {
 
   // The cycle being run, or the last one run.
   [[nodiscard]] Cycles now() const { return now_; }
+  // The first cycle that no actor has run or is about to run.
+  [[nodiscard]] Cycles frontier() const { return std::max(now_ + 1_cycles, window_end_); }
   // kNever if nothing is due.
   [[nodiscard]] Cycles next_due() const;
 
   // Waking at kNever does nothing. Within the current cycle only a higher id can be woken.
-  void wake(ActorId actor, Cycles when) {
+  [[gnu::always_inline]] void wake(ActorId actor, Cycles when) {
     assert(when >= now_);
-    if ((when - now_).count() < kSpokes) [[likely]] {
+    if ((when - base_).count() < kSpokes) [[likely]] {
       mark(actor, when);
     } else if (when < kNever) {
       defer(actor, when);
     }
   }
 
-  // Moves to `cycle`, which must be next_due(), and calls `step` with each actor due then. If
-  // `step` throws, another call goes on with the rest.
+  // Moves to `cycle`, which must be next_due(), and calls `step` with each actor due then.
   template <class Step>
   void run(Cycles cycle, Step step) {
     turn_to(cycle);
@@ -63,6 +65,29 @@ class Wheel {
     loaded_[spoke / kWordBits] &= ~bit(spoke % kWordBits);
   }
 
+  // Within a window of at most kSpokes / 2 cycles, ranges of actors can be run in any order.
+  void open_window(Cycles first, Cycles end);
+  template <class Step>
+  void run_range(Cycles cycle, ActorId first, ActorId end, Step step) {
+    now_ = cycle;
+    Bits* const leaves = leaves_of(cycle);
+    const auto stop = static_cast<std::size_t>(end);
+    for (auto id = static_cast<std::size_t>(first); id < stop;) {
+      const std::size_t leaf = id / kWordBits;
+      const std::size_t count = std::min(stop, (leaf + 1) * kWordBits) - id;
+      const Bits range = (~Bits{0} >> (kWordBits - count)) << (id % kWordBits);
+      for (Bits due = leaves[leaf] & range; due != 0; due = leaves[leaf] & range) {
+        leaves[leaf] &= ~bit(*EachBit{due});
+        step(static_cast<ActorId>((leaf * kWordBits) + *EachBit{due}));
+      }
+      id += count;
+    }
+  }
+  // All that was due in the window must have been run.
+  void close_window();
+  // The first cycle from `first` up to `end` in which an actor from `lowest` on is due, or `end`.
+  Cycles first_due(Cycles first, Cycles end, ActorId lowest);
+
  private:
   static constexpr std::size_t kWordBits = 64;
   // Cycles this near have a spoke: a three-level bitmap of the actors due.
@@ -83,7 +108,11 @@ class Wheel {
     return static_cast<std::size_t>(cycle.count()) % kSpokes;
   }
 
-  void mark(ActorId actor, Cycles when) {
+  Bits* leaves_of(Cycles cycle) {
+    return &marks_[(spoke_of(cycle) * spoke_words_) + top_words_ + middle_words_];
+  }
+
+  [[gnu::always_inline]] void mark(ActorId actor, Cycles when) {
     const std::size_t spoke = spoke_of(when);
     Bits* const top = &marks_[spoke * spoke_words_];
     const auto id = static_cast<std::size_t>(actor);
@@ -100,8 +129,12 @@ class Wheel {
 
   void defer(ActorId actor, Cycles when);
   void turn_to(Cycles cycle);
+  void load_spokes(Cycles last);
 
   Cycles now_;
+  // The spokes hold the cycles from this one on.
+  Cycles base_;
+  Cycles window_end_;
   std::size_t middle_words_;
   std::size_t top_words_;
   std::size_t spoke_words_;

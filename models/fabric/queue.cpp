@@ -6,18 +6,11 @@ namespace wafersim {
 
 Queue::Queue(Engine& engine, int capacity, Consumer consumer)
     : slots_(engine.arena.make_array<Slot>(static_cast<std::size_t>(capacity)).data()),
-      occupied_(consumer.occupied),
-      consumer_(consumer.actor),
+      consumer_(consumer.inbox),
       capacity_(static_cast<std::uint16_t>(capacity)),
       credit_delay_(static_cast<std::uint16_t>(engine.config.fabric.credit_delay.count())),
-      occupied_bit_(static_cast<std::uint8_t>(consumer.index)) {}
-
-void Queue::close_until(Cycles when) {
-  if (size_ != capacity_) {
-    Cycles& credit = slots_[place(size_)].time;
-    credit = std::max(credit, when);
-  }
-}
+      occupied_bit_(static_cast<std::uint8_t>(consumer.index)),
+      alert_bit_(occupied_bit_) {}
 
 PortSet Queue::second_ports() const {
   if (size_ > 1) {
@@ -49,20 +42,20 @@ Forecast Queue::credits() const {
   return forecast;
 }
 
-void Queue::start_pushing(Wheel& wheel, ActorId producer, Beat beat, Wavelet first,
-                          Cycles latency) {
+void Queue::start_pushing(Wheel& wheel, Inbox& producer, Beat beat, Wavelet first, Cycles latency) {
   beats().push = beat;
+  beats_->news_for_producer = false;
   beats_->wavelet = first;
   beats_->latency = latency;
-  producer_ = producer;
-  producer_waits_ = false;
+  producer_ = &producer;
+  waiting_ = 0;
   wake_consumer(wheel, beat.next + latency);
 }
 
 void Queue::stop_pushing(Wheel& wheel, Cycles now) {
   apply_beats(now);
   if (pops_on_beat()) {
-    wheel.wake(consumer_, beats_->push.next + beats_->latency);
+    wake_consumer(wheel, beats_->push.next + beats_->latency);
   }
   beats_->push = {};
   drop_idle_beats();
@@ -70,13 +63,14 @@ void Queue::stop_pushing(Wheel& wheel, Cycles now) {
 
 void Queue::start_popping(Wheel& wheel, Beat beat) {
   beats().pop = beat;
+  beats_->news_for_consumer = false;
   wake_producer(wheel, beat.next + credit_delay());
 }
 
 void Queue::stop_popping(Wheel& wheel, Cycles now) {
   apply_beats(now);
   if (pushes_on_beat()) {
-    wheel.wake(producer_, beats_->pop.next + credit_delay());
+    wake_producer(wheel, beats_->pop.next + credit_delay());
   }
   beats_->pop = {};
   drop_idle_beats();
@@ -105,7 +99,7 @@ void Queue::apply_beats(Cycles now) {
   }
   const auto size = static_cast<int>(size_ + pushes - pops);
   assert(size >= 0 && size <= capacity_);
-  head_ = static_cast<std::uint16_t>((head_ + pops) % capacity_);
+  head_ = place(static_cast<int>(pops <= capacity_ ? pops : pops % capacity_));
   size_ = static_cast<std::uint16_t>(size);
 
   // Only the latest pushes and pops are still in the ring.

@@ -9,20 +9,33 @@
 
 #include <cstdint>
 #include <memory>
+#include <utility>
 
 #include "models/engine/engine.hpp"
+#include "models/engine/recycled.hpp"
 #include "models/fabric/beat.hpp"
 
 namespace wafersim {
 
+// What an actor knows of its queues without looking at them.
+struct Inbox {
+  ActorId actor{};
+  // The queues that it pops and that may hold a wavelet.
+  Bits occupied = 0;
+  // Its lanes or threads that may be able to move. The actor clears the bit of one that can only
+  // wait, and the queue that it waits for sets it again.
+  Bits awake = 0;
+};
+
 class Queue {
  public:
-  // The actor that pops, and the bit by which it knows which of its queues are worth a look.
+  // The actor that pops, and this queue's bit in its inbox.
   struct Consumer {
-    ActorId actor;
-    Bits* occupied;
+    Inbox* inbox;
     unsigned index;
   };
+  // The actor that pushes, and the bit of its lane or thread.
+  using Producer = Consumer;
 
   Queue(Engine& engine, int capacity, Consumer consumer);
 
@@ -33,49 +46,49 @@ class Queue {
   }
 
   // The consumer's side. When the front wavelet arrives or arrived; kNever if none is on its way.
-  [[nodiscard]] Cycles arrival(Cycles now) {
+  [[nodiscard, gnu::always_inline]] Cycles arrival(Cycles now) {
     settle(now);
     if (size_ != 0) {
       return slots_[head_].time;
     }
     return pushes_on_beat() ? beats_->push.next + beats_->latency : kNever;
   }
+  // Which bit of the consumer's `awake` a wavelet sets, if not the queue's own.
+  void alert(unsigned index) { alert_bit_ = static_cast<std::uint8_t>(index); }
   [[nodiscard]] Wavelet& front() { return slots_[head_].wavelet; }
   [[nodiscard]] const Slot& slot(int behind_front) const { return slots_[place(behind_front)]; }
-  void pop(Wheel& wheel, Cycles now) {
+  [[gnu::always_inline]] void pop(Wheel& wheel, Cycles now) {
     const Cycles credit = now + credit_delay();
     slots_[head_].time = credit;
     head_ = place(1);
     --size_;
-    wake_producer(wheel, credit);
-    producer_waits_ = false;
+    if (waiting_ != 0 || beats_) {
+      wake_producer(wheel, credit);
+    }
     note_if_empty();
   }
 
   // The producer's side. When there is room; if that is not yet known, `producer` will be woken.
-  [[nodiscard]] Cycles room(Cycles now, ActorId producer) {
+  [[nodiscard, gnu::always_inline]] Cycles room(Cycles now, Producer producer) {
     settle(now);
     if (size_ != capacity_) {
       return slots_[place(size_)].time;
     }
-    producer_ = producer;
-    producer_waits_ = true;
+    producer_ = producer.inbox;
+    waiting_ |= bit(producer.index);
     return pops_on_beat() ? beats_->pop.next + credit_delay() : kNever;
   }
-  void push(Wheel& wheel, Wavelet wavelet, Cycles arrival) {
+  [[gnu::always_inline]] void push(Wheel& wheel, Wavelet wavelet, Cycles arrival) {
     slots_[place(size_)] = {.time = arrival, .wavelet = wavelet};
-    producer_waits_ = false;
     if (size_++ == 0 || beats_) {
       wake_consumer(wheel, arrival);
     }
   }
   // Whether an actor other than `producer` is waiting for room.
-  [[nodiscard]] bool awaited_by_other(ActorId producer) const {
-    return producer_waits_ && producer_ != producer;
+  [[nodiscard]] bool awaited_by_other(Producer producer) const {
+    return waiting_ != 0 && producer_ != producer.inbox;
   }
-  void forget_waiting_producer() { producer_waits_ = false; }
-  // Admits no wavelet before `when`.
-  void close_until(Cycles when);
+  void forget_waiting_producer() { waiting_ = 0; }
 
   // The next wavelet to be popped, which a beat may not have pushed yet. One must be on its way.
   [[nodiscard]] Wavelet upcoming() const {
@@ -92,10 +105,14 @@ class Queue {
   // Zero while that side is stepping.
   [[nodiscard]] Cycles push_period() const { return beats_ ? beats_->push.period : Cycles{}; }
   [[nodiscard]] Cycles pop_period() const { return beats_ ? beats_->pop.period : Cycles{}; }
-  void start_pushing(Wheel& wheel, ActorId producer, Beat beat, Wavelet first, Cycles latency);
+  void start_pushing(Wheel& wheel, Inbox& producer, Beat beat, Wavelet first, Cycles latency);
   void stop_pushing(Wheel& wheel, Cycles now);
   void start_popping(Wheel& wheel, Beat beat);
   void stop_popping(Wheel& wheel, Cycles now);
+
+  // For the side with a beat: whether the other has done anything unpromised since it last asked.
+  bool take_news_for_consumer() { return std::exchange(beats_->news_for_consumer, false); }
+  bool take_news_for_producer() { return std::exchange(beats_->news_for_producer, false); }
 
   void settle(Cycles now) {
     if (beats_) [[unlikely]] {
@@ -104,11 +121,13 @@ class Queue {
   }
 
  private:
-  struct Beats {
+  struct Beats : Recycled<Beats> {
     Beat push;
     Beat pop;
     Wavelet wavelet;
     Cycles latency;
+    bool news_for_consumer = false;
+    bool news_for_producer = false;
   };
 
   [[nodiscard]] Cycles credit_delay() const { return Cycles{credit_delay_}; }
@@ -118,17 +137,25 @@ class Queue {
     return static_cast<std::uint16_t>(at < capacity_ ? at : at - capacity_);
   }
   void wake_producer(Wheel& wheel, Cycles when) {
-    if (producer_waits_ || pushes_on_beat()) {
-      wheel.wake(producer_, when);
+    if (pushes_on_beat()) {
+      beats_->news_for_producer = true;
+    } else if (waiting_ == 0) {
+      return;
     }
+    producer_->awake |= std::exchange(waiting_, 0);
+    wheel.wake(producer_->actor, when);
   }
-  void wake_consumer(Wheel& wheel, Cycles when) {
-    *occupied_ |= bit(occupied_bit_);
-    wheel.wake(consumer_, when);
+  [[gnu::always_inline]] void wake_consumer(Wheel& wheel, Cycles when) {
+    if (beats_) [[unlikely]] {
+      beats_->news_for_consumer = true;
+    }
+    consumer_->occupied |= bit(occupied_bit_);
+    consumer_->awake |= bit(alert_bit_);
+    wheel.wake(consumer_->actor, when);
   }
   void note_if_empty() {
     if (size_ == 0 && !pushes_on_beat()) {
-      *occupied_ &= ~bit(occupied_bit_);
+      consumer_->occupied &= ~bit(occupied_bit_);
     }
   }
   Beats& beats();
@@ -137,15 +164,16 @@ class Queue {
 
   Slot* slots_;
   std::unique_ptr<Beats> beats_;
-  Bits* occupied_;
-  ActorId consumer_;
-  ActorId producer_{};
+  Inbox* consumer_;
+  Inbox* producer_ = nullptr;
+  // The producer's lanes or threads that found the queue full.
+  Bits waiting_ = 0;
   std::uint16_t capacity_;
   std::uint16_t head_ = 0;
   std::uint16_t size_ = 0;
   std::uint16_t credit_delay_;
   std::uint8_t occupied_bit_;
-  bool producer_waits_ = false;
+  std::uint8_t alert_bit_;
 };
 
 }  // namespace wafersim

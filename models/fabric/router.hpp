@@ -24,8 +24,9 @@ class Router final : public sc_core::sc_module {
   // Sets a color's route, switch and filter. While loading, each color can be set once.
   void configure(Color color, const ColorConfig& config);
   void leave_teardown(Color color);
-  // The colors torn down and not yet handled.
-  [[nodiscard]] Bits& teardowns() { return teardowns_; }
+  // When the PE learns of the colors torn down and not yet handled, and which they are.
+  [[nodiscard]] Cycles teardowns_due() const { return teardowns_ != 0 ? teardowns_due_ : kNever; }
+  Bits take_teardowns() { return std::exchange(teardowns_, 0); }
 
   // The PE's side of the ramp.
   Lane& add_output_queue(int depth, Color color);
@@ -36,12 +37,13 @@ class Router final : public sc_core::sc_module {
   void step();
   // Ends every lease, with its acts before `now` done.
   void settle(Cycles now);
+  [[nodiscard]] bool has_leases() const { return leased_ != 0; }
   void report(Statistics& statistics, Cycles end);
 
   [[nodiscard]] Coord at() const { return at_; }
   [[nodiscard]] std::span<Lane* const> lanes() const { return lanes_; }
   // The positions in lanes() that may hold a wavelet.
-  [[nodiscard]] Bits occupied() const { return occupied_; }
+  [[nodiscard]] Bits occupied() const { return inbox_.occupied; }
   [[nodiscard]] Lane* find(Color color) const;
   // Null beyond the edge of the program rectangle. Both ramp ports lead to this router.
   [[nodiscard]] Router* beyond(Port port);
@@ -62,28 +64,36 @@ class Router final : public sc_core::sc_module {
     std::int64_t acts = 0;
   };
 
-  [[nodiscard]] ActorId id() const { return id_; }
+  [[nodiscard]] ActorId id() const { return inbox_.actor; }
   [[nodiscard]] Cycles latency(Port port) const { return Cycles{latencies_[number(port)]}; }
   // The memcpy slot that passes this router at `now`.
-  [[nodiscard]] Cycles host_slot(Cycles now) const { return now - engine_.terrain.eastward(at_.x); }
+  [[nodiscard]] Cycles host_slot(Cycles now) const { return now - from_west_edge_; }
 
   void collect(Requests& requests, Bits lanes, Cycles now);
+  // Ends a lease, and adds the lane's requests.
+  void release(Requests& requests, unsigned index, Cycles now);
   void grant(Requests& requests, Cycles now, bool host_goes_first);
-  Cycles room_beyond(Lane& lane, Port port, Cycles now);
+  bool step_lone_lane(unsigned index, Cycles now);
+  void arbitrate(Cycles now);
+  [[nodiscard]] bool host_takes_link(Cycles now) const;
+  Cycles room_beyond(Lane& lane, unsigned index, Port port, Cycles now);
+  Cycles inspect_beyond(Lane& lane, unsigned index, Port port, Cycles now);
   void send(Lane& lane, Port port, Cycles now);
   void observe(Lane& lane, Port port, Wavelet wavelet, Cycles now);
 
   Lane& add_lane(int capacity, Color color);
   Lane& lane_for(Color color);
   Lane* find_next(Lane& lane, Port port);
-  void refresh_inspection(Color color);
+  void refresh_admission(Color color);
   void announce_route_change(Lane& lane);
-  Cycles inspect_room(Color color, Port from, ActorId sender, Cycles now);
+  void forget_routes(Cycles now);
+  Cycles inspect_room(Color color, Port from, Queue::Producer sender, Cycles now);
   void inspect_entry(Color color, Port from, Wavelet wavelet, Cycles arrival);
   void enter(Lane& lane, Port from, Wavelet wavelet, Cycles arrival);
   void turn_switch(Lane& lane, Cycles now);
 
   void review_leases(Requests& requests, Cycles now);
+  bool renew_lease(Lane& lane, Cycles now);
   void start_leases(Requests& requests, Cycles now);
   Queue* leasable_target(Lane& lane, Port port, Cycles now);
   Plan plan(Lane& lane, PortSet ports, Cycles period, Cycles now);
@@ -95,16 +105,18 @@ class Router final : public sc_core::sc_module {
   HostTraffic& host_;
   std::pmr::vector<Lane*> lanes_;
   // By position in lanes_.
-  Bits occupied_ = 0;
+  Inbox inbox_;
   Bits leased_ = 0;
+  Cycles from_west_edge_;
   Coord at_;
-  ActorId id_;
   std::array<RoundRobin, kPorts> arbiters_;
   PortSet leased_ports_;
+  bool routes_changed_ = false;
   std::array<std::uint16_t, kPorts> latencies_{};
   // By color.
   Bits configured_ = 0;
   Bits teardowns_ = 0;
+  Cycles teardowns_due_;
 };
 
 }  // namespace wafersim

@@ -32,7 +32,7 @@ Queue* Router::leasable_target(Lane& lane, Port port, Cycles now) {
     return lane.ramp;
   }
   Lane* next = lane.next_by(port);
-  if (next == nullptr || next->inspects || next->suspended || !next->route.rx.has(opposite(port)) ||
+  if (next == nullptr || !next->open_to.has(opposite(port)) ||
       (port == Port::kEast && host_slot(now) <= host_.last_slot)) {
     return nullptr;
   }
@@ -51,9 +51,10 @@ Router::Plan Router::plan(Lane& lane, PortSet ports, Cycles period, Cycles now) 
       !(front.ports() - ports).empty()) {
     return {};
   }
-  LaneLease lease{.pop = {.next = {}, .period = period},
-                  .first = front.bound_for(ports),
-                  .served = ports - front.ports()};
+  LaneLease lease;
+  lease.pop = {.next = {}, .period = period};
+  lease.first = front.bound_for(ports);
+  lease.served = ports - front.ports();
   const Forecast arrivals = lane.queue.arrivals(lease.first);
   std::array<Forecast, kPorts> credits;
   for (const Port port : ports) {
@@ -89,6 +90,7 @@ Router::Plan Router::plan(Lane& lane, PortSet ports, Cycles period, Cycles now) 
     const bool follows_pop = lead == period - 1_cycles;
     acts = std::min(acts, steady_acts({first, period}, std::array{arrivals, credit}, follows_pop));
   }
+  lease.review = review_time(lease.pop, acts);
   return {.lease = lease, .acts = acts};
 }
 
@@ -125,24 +127,34 @@ Router::Plan Router::best_plan(Lane& lane, PortSet ports, Cycles now) {
   return best;
 }
 
+// Returns whether stepping would still match the lease.
+bool Router::renew_lease(Lane& lane, Cycles now) {
+  LaneLease& lease = *lane.lease;
+  bool news = lane.queue.take_news_for_consumer();
+  for (const Port port : lease.ports()) {
+    news = target_of(lane, port).take_news_for_producer() || news;
+  }
+  const bool host_comes = lease.ports().has(Port::kEast) && host_slot(now) <= host_.last_slot;
+  if (!news && !host_comes && now < lease.review) {
+    return true;
+  }
+  settle_front(lane, now);
+  const std::int64_t done = lease.pop.count_before(now);
+  const Plan renewed = plan(lane, lease.ports(), lease.pop.period, now);
+  lease.review = renewed.lease.review;
+  return renewed.acts > 0 && renewed.lease.pop.next == lease.pop.at(done) &&
+         renewed.lease.first == lease.first.behind(done) && renewed.lease.lead == lease.lead;
+}
+
 void Router::review_leases(Requests& requests, Cycles now) {
   for (const unsigned index : EachBit{leased_}) {
     Lane& lane = *lanes_[index];
-    const LaneLease& lease = *lane.lease;
-    if ((lease.ports() & requests.ports).empty()) {
-      settle_front(lane, now);
-      const std::int64_t done = lease.pop.count_before(now);
-      const Plan renewed = plan(lane, lease.ports(), lease.pop.period, now);
-      if (renewed.acts > 0 && renewed.lease.pop.next == lease.pop.at(done) &&
-          renewed.lease.first == lease.first.behind(done) && renewed.lease.lead == lease.lead) {
-        requests.next_look =
-            std::min(requests.next_look, review_time(renewed.lease.pop, renewed.acts));
-        continue;
-      }
+    if ((lane.lease->ports() & requests.ports).empty() && renew_lease(lane, now)) {
+      requests.next_look = std::min(requests.next_look, lane.lease->review);
+      continue;
     }
-    end_lease(index, now);
     const PortSet wanted = requests.ports;
-    collect(requests, bit(index), now);
+    release(requests, index, now);
     // The freed lane may now want a port of a lease that was just renewed.
     if (!((requests.ports - wanted) & leased_ports_).empty()) {
       review_leases(requests, now);
@@ -168,7 +180,7 @@ void Router::start_leases(Requests& requests, Cycles now) {
     if (const Plan chosen = best_plan(lane, ports, now); chosen.acts > 0) {
       begin_lease(index, chosen.lease);
       requests.ports = requests.ports - ports;
-      requests.next_look = std::min(requests.next_look, review_time(chosen.lease.pop, chosen.acts));
+      requests.next_look = std::min(requests.next_look, chosen.lease.review);
     }
   }
 }
@@ -182,7 +194,7 @@ void Router::begin_lease(unsigned index, const LaneLease& lease) {
     lane.lease->onward[number(port)] = onward;
     const Wavelet first = lease.first.behind(lease.served.has(port) ? 1 : 0).bound_for(onward);
     target_of(lane, port)
-        .start_pushing(engine_.wheel, id(), lease.push(port), first, latency(port));
+        .start_pushing(engine_.wheel, inbox_, lease.push(port), first, latency(port));
   }
   leased_ |= bit(index);
   leased_ports_ = leased_ports_ | lease.ports();
@@ -214,19 +226,16 @@ void Router::end_lease(unsigned index, Cycles now) {
     }
   }
   leased_ &= ~bit(index);
+  inbox_.awake |= bit(index);
   leased_ports_ = leased_ports_ - lease->ports();
   host_.leases -= lease->ports().has(Port::kEast) ? 1 : 0;
   engine_.trains.refer(lease->first.train(), copies - Trains::kHold);
 }
 
 void Router::settle(Cycles now) {
-  if (leased_ == 0) {
-    return;
-  }
   for (const unsigned index : EachBit{leased_}) {
     end_lease(index, now);
   }
-  engine_.wheel.wake(id(), now);
 }
 
 }  // namespace wafersim

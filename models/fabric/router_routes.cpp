@@ -27,7 +27,7 @@ Lane& Router::add_lane(int capacity, Color color) {
                                    kMostLanes));
   }
   lanes_.reserve(kUsualLanes);
-  const Queue::Consumer consumer{id(), &occupied_, static_cast<unsigned>(lanes_.size())};
+  const Queue::Consumer consumer{&inbox_, static_cast<unsigned>(lanes_.size())};
   return *lanes_.emplace_back(&engine_.arena.make<Lane>(engine_, capacity, consumer, color));
 }
 
@@ -49,6 +49,7 @@ void Router::configure(Color color, const ColorConfig& config) {
     engine_.fault(at_, fmt::format("color {} is configured twice", number(color)));
   }
   configured_ |= bit(number(color));
+  engine_.merges = engine_.merges || config.route.rx.several();
 
   Lane& lane = lane_for(color);
   lane.features = config.is_plain() ? nullptr : std::make_unique<Lane::Features>(config);
@@ -59,48 +60,54 @@ void Router::configure(Color color, const ColorConfig& config) {
                   fmt::format("color {} needs a filter, but all {} are in use (fabric.filters)",
                               number(color), fabric.filters));
   }
-  refresh_inspection(color);
+  refresh_admission(color);
   announce_route_change(lane);
 }
 
 void Router::leave_teardown(Color color) {
   Lane& lane = lane_for(color);
   lane.suspended = false;
+  refresh_admission(color);
   announce_route_change(lane);
 }
 
-void Router::refresh_inspection(Color color) {
+void Router::refresh_admission(Color color) {
   const std::array pair{find(color), find(partner(color))};
   const auto swaps_differ = [&](Port from) { return pair[0]->swaps(from) != pair[1]->swaps(from); };
   const bool shares_arrivals = pair[1] != nullptr && std::ranges::any_of(kLinkPorts, swaps_differ);
   for (Lane* lane : pair) {
     if (lane != nullptr) {
-      lane->inspects = shares_arrivals || has_filter(lane) ||
-                       (lane->features && lane->features->config.route.rx.several()) ||
-                       (lane->route.tx.empty() && !lane->route.rx.empty());
+      const Lane::Features* features = lane->features.get();
+      const bool inspects =
+          shares_arrivals || lane->suspended || lane->route.tx.empty() ||
+          (features != nullptr && (features->config.filter || features->opens_at > 0_cycles ||
+                                   features->config.route.rx.several()));
+      lane->open_to = inspects ? PortSet{} : lane->route.rx;
     }
   }
 }
 
-// PEs act before routers, so every sender sees the new route in this same cycle.
+// The senders that have yet to act in this cycle see the new route at once, and the others in the
+// next.
 void Router::announce_route_change(Lane& lane) {
   if (!engine_.running) {
     return;
   }
-  const Cycles now = engine_.wheel.now();
   lane.queue.forget_waiting_producer();
   for (const Port port : kRoutePorts) {
-    Router* sender = beyond(port);
-    if (sender == nullptr) {
-      continue;
+    if (Router* sender = beyond(port)) {
+      sender->routes_changed_ = true;
+      engine_.wheel.wake(sender->id(), engine_.wheel.now() + Cycles{sender < this ? 1 : 0});
     }
-    sender->settle(now);
-    for (Lane* upstream : sender->lanes_) {
-      if (upstream->is_output_queue != is_link(port)) {
-        upstream->next_by(opposite(port)) = nullptr;
-      }
-    }
-    engine_.wheel.wake(sender->id(), now);
+  }
+}
+
+void Router::forget_routes(Cycles now) {
+  routes_changed_ = false;
+  settle(now);
+  inbox_.awake = inbox_.occupied;
+  for (Lane* lane : lanes_) {
+    lane->next = {};
   }
 }
 
@@ -112,10 +119,14 @@ Lane& Router::add_output_queue(int depth, Color color) {
 
 void Router::connect_ramp(Color color, Queue* queue) {
   if (engine_.running) {
-    settle(engine_.wheel.now());
     engine_.wheel.wake(id(), engine_.wheel.now());
   }
-  lane_for(color).ramp = queue;
+  Lane& lane = lane_for(color);
+  if (lane.lease) {
+    settle(engine_.wheel.now());
+  }
+  lane.ramp = queue;
+  inbox_.awake = inbox_.occupied;
 }
 
 std::array<Lane*, 2> Router::listeners(Color color, Port from) const {
@@ -145,7 +156,15 @@ Lane* Router::find_next(Lane& lane, Port port) {
   return lane.next_by(port) = router->listeners(lane.color, opposite(port))[0];
 }
 
-Cycles Router::inspect_room(Color color, Port from, ActorId sender, Cycles now) {
+// A change of route wakes the senders, so a refused wavelet needs no wake-up of its own.
+Cycles Router::inspect_beyond(Lane& lane, unsigned index, Port port, Cycles now) {
+  if (lane.next_by(port) == nullptr && find_next(lane, port) == nullptr) {
+    return kNever;
+  }
+  return beyond(port)->inspect_room(lane.color, opposite(port), {&inbox_, index}, now);
+}
+
+Cycles Router::inspect_room(Color color, Port from, Queue::Producer sender, Cycles now) {
   Cycles room;
   for (Lane* lane : listeners(color, from)) {
     if (lane == nullptr) {
@@ -153,6 +172,13 @@ Cycles Router::inspect_room(Color color, Port from, ActorId sender, Cycles now) 
     }
     if (lane->suspended || !lane->route.rx.has(from)) {
       return kNever;
+    }
+    if (lane->features && lane->features->opens_at > now) {
+      return lane->features->opens_at;
+    }
+    if (lane->features && lane->features->opens_at > 0_cycles) {
+      lane->features->opens_at = {};
+      refresh_admission(lane->color);
     }
     if (lane->route.rx.several()) {
       const Lane::Features& features = *lane->features;
@@ -203,6 +229,8 @@ void Router::enter(Lane& lane, Port from, Wavelet wavelet, Cycles arrival) {
     }
     if (command.opcode == Opcode::kTeardown) {
       lane.suspended = true;
+      lane.open_to = {};
+      teardowns_due_ = now + 1_cycles;
       teardowns_ |= bit(number(lane.color));
       engine_.wheel.wake(engine_.ids.pe(at_), now + 1_cycles);
     }
@@ -218,7 +246,8 @@ void Router::enter(Lane& lane, Port from, Wavelet wavelet, Cycles arrival) {
   }
 }
 
-// A port that the switch opens may enter from the next cycle on, whichever router acts first.
+// News of an opened port takes two cycles to reach the sender there, which is two links from the
+// one that turned the switch.
 void Router::turn_switch(Lane& lane, Cycles now) {
   const ColorConfig& config = lane.features->config;
   const Route route = config.switching.route(config.route);
@@ -227,13 +256,14 @@ void Router::turn_switch(Lane& lane, Cycles now) {
   }
   const PortSet opened = route.rx - lane.route.rx;
   lane.route = route;
-  refresh_inspection(lane.color);
   for (const Port port : opened) {
-    lane.queue.close_until(now + 1_cycles);
-    if (const Router* sender = beyond(port)) {
-      engine_.wheel.wake(sender->id(), now + 1_cycles);
+    lane.features->opens_at = now + 2_cycles;
+    if (Router* sender = beyond(port)) {
+      sender->inbox_.awake = sender->inbox_.occupied;
+      engine_.wheel.wake(sender->id(), now + 2_cycles);
     }
   }
+  refresh_admission(lane.color);
 }
 
 }  // namespace wafersim

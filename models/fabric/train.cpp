@@ -4,9 +4,6 @@ namespace wafersim {
 
 TrainId Trains::open(std::int64_t length) {
   if (unused_.empty()) {
-    if (trains_.size() == Wavelet::kMaxTrains) {
-      return TrainId::kNone;
-    }
     unused_.push_back(static_cast<TrainId>(trains_.size()));
     trains_.emplace_back();
   }

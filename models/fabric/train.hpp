@@ -47,7 +47,10 @@ class Trains {
 
   Trains() : trains_(1) {}
 
-  // A train held by its sender, or kNone if all ids are in use.
+  [[nodiscard]] bool exhausted() const {
+    return unused_.empty() && trains_.size() == Wavelet::kMaxTrains;
+  }
+  // A train held by its sender. Ids must not be exhausted.
   TrainId open(std::int64_t length);
   Train& operator[](TrainId id) { return trains_[number(id)]; }
 

@@ -121,6 +121,7 @@ class Wavelet {
   [[nodiscard]] constexpr Word payload() const { return payload_; }
   [[nodiscard]] constexpr TrainId train() const { return TrainId{tag_ >> kTrainShift}; }
   [[nodiscard]] constexpr bool is_control() const { return (tag_ & kControl) != 0; }
+  [[nodiscard]] constexpr bool is_plain() const { return (tag_ & (kControl | kAdvance)) == 0; }
   // Whether it advances the switch of the sender's own router.
   [[nodiscard]] constexpr bool advances_switch() const { return (tag_ & kAdvance) != 0; }
   // The ports by which it has yet to leave the router that holds it.

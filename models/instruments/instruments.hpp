@@ -2,6 +2,8 @@
 // through one pointer that is otherwise null.
 #pragma once
 
+#include <algorithm>
+#include <tuple>
 #include <vector>
 
 #include "models/instruments/records.hpp"
@@ -60,6 +62,19 @@ class Instruments {
     keep(trace.wavelets, event, event.cycle, event.cycle + 1_cycles);
   }
 
+  // Tiles do not run in the order of time.
+  void sort_trace() {
+    const auto place = [](Coord at) { return std::pair{at.y, at.x}; };
+    std::ranges::sort(trace.tasks, {},
+                      [&](const TaskSpan& span) { return std::pair{span.start, place(span.at)}; });
+    std::ranges::sort(trace.operations, {}, [&](const OperationSpan& span) {
+      return std::tuple{span.start, place(span.at), span.microthread, span.end};
+    });
+    std::ranges::sort(trace.wavelets, {}, [&](const WaveletEvent& event) {
+      return std::tuple{event.cycle, place(event.at), event.port, event.color, event.word};
+    });
+  }
+
   Statistics statistics;
   Trace trace;
 
@@ -71,8 +86,8 @@ class Instruments {
     }
     if (++events_ <= Trace::kMostEvents) {
       events.push_back(event);
-    } else if (!trace.cut_at) {
-      trace.cut_at = start;
+    } else {
+      trace.cut_at = std::min(trace.cut_at.value_or(kNever), end - 1_cycles);
     }
   }
 

@@ -31,20 +31,19 @@ Outlet* Outlets::find(int x, Color color) const {
 Outlet& Outlets::open(int x, Color color) {
   if (!in_use()) {
     outlets_.resize(static_cast<std::size_t>(engine_.ids.core.width) * kMostStreams);
-    occupied_.resize((outlets_.size() / kWordBits) + 1);
+    inboxes_.resize((outlets_.size() / kWordBits) + 1, {.actor = engine_.ids.row(y_)});
   }
   const std::size_t at = index(x, color);
-  const Queue::Consumer row{engine_.ids.row(y_), &occupied_[at / kWordBits],
-                            static_cast<unsigned>(at % kWordBits)};
+  const Queue::Consumer row{&inboxes_[at / kWordBits], static_cast<unsigned>(at % kWordBits)};
   outlets_[at] = std::make_unique<Outlet>(engine_, row, x);
   return *outlets_[at];
 }
 
 Outlet* Outlets::next_in_turn(Cycles now, Cycles& next_look) {
   const Bits before_turn = bit(turn_ % kWordBits) - 1;
-  for (std::size_t step = 0; step <= occupied_.size(); ++step) {
-    const std::size_t word = ((turn_ / kWordBits) + step) % occupied_.size();
-    for (const unsigned place : EachBit{occupied_[word] & ~(step == 0 ? before_turn : 0)}) {
+  for (std::size_t step = 0; step <= inboxes_.size(); ++step) {
+    const std::size_t word = ((turn_ / kWordBits) + step) % inboxes_.size();
+    for (const unsigned place : EachBit{inboxes_[word].occupied & ~(step == 0 ? before_turn : 0)}) {
       const std::size_t at = (word * kWordBits) + place;
       const Cycles arrival = outlets_[at]->queue.arrival(now);
       if (arrival <= now) {

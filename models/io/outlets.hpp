@@ -46,7 +46,7 @@ class Outlets {
   Engine& engine_;
   int y_;
   std::vector<std::unique_ptr<Outlet>> outlets_;
-  std::vector<Bits> occupied_;
+  std::vector<Inbox> inboxes_;
   std::size_t turn_ = 0;
 };
 

@@ -68,8 +68,8 @@ RowJob* MemcpyRow::find_job(int x, std::int64_t& cursor) {
   return nullptr;
 }
 
-void MemcpyRow::answer(RowJob& job, int x, Cycles when) {
-  job.answered = std::max(job.answered, when + (engine_.config.fabric.credit_delay * (x + 1)));
+void MemcpyRow::answer(RowJob& job, Cycles when) {
+  job.answered = std::max(job.answered, when + engine_.answer_latency());
   if (--job.unanswered == 0) {
     engine_.wheel.wake(engine_.ids.row(y_), job.answered);
     engine_.note_movement(job.answered);

@@ -59,7 +59,7 @@ class MemcpyRow final : public sc_core::sc_module, public RowPort, public HostTr
     return slot + engine_.terrain.eastward(x) + engine_.config.fabric.ramp_latency;
   }
   // A PE is ready for the copy at `when`.
-  void answer(RowJob& job, int x, Cycles when);
+  void answer(RowJob& job, Cycles when);
   // When one of a column's words is at its PE; kNever if it has no slot yet.
   [[nodiscard]] Cycles word_time(const RowJob& job, int column, std::int64_t element) const;
   [[nodiscard]] std::int64_t words_before(const RowJob& job, int column, Cycles now) const;

@@ -5,12 +5,16 @@
 #include <string_view>
 
 #include "models/engine/engine.hpp"
+#include "models/fabric/queue.hpp"
 #include "models/pe/memory.hpp"
 #include "models/pe/task_picker.hpp"
 
 namespace wafersim {
 
 struct PeCore {
+  // The bit of `inbox.awake` for everything but the threads.
+  static constexpr unsigned kNoThread = 63;
+
   [[noreturn]] void fault(std::string_view what) const { engine.fault(at, what); }
   [[nodiscard]] const PeConfig& config() const { return engine.config.pe; }
   [[nodiscard]] Cycles now() const { return engine.wheel.now(); }
@@ -37,7 +41,7 @@ struct PeCore {
 
   Engine& engine;
   Coord at;
-  ActorId id;
+  Inbox inbox;
   const Program* program = nullptr;
   // Task code takes effect at once and pays afterwards: this is when the main thread has paid.
   Cycles main_free{};

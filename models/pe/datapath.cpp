@@ -4,63 +4,84 @@
 
 namespace wafersim {
 
-void Datapath::start(unsigned index, std::unique_ptr<Thread> thread) {
+void Datapath::start(std::unique_ptr<Thread> thread) {
+  const unsigned index = thread->index();
+  core_.inbox.awake |= bit(index);
+  const auto own = static_cast<std::uint16_t>(bit(index));
+  live_ |= own;
+  by_priority_[number(thread->async().priority)] |= own;
+  on_fifos_ |= thread->streams().uses_fifo() ? own : 0;
   threads_[index] = std::move(thread);
-  live_ |= static_cast<std::uint16_t>(bit(index));
 }
 
-Datapath::Survey Datapath::survey(Bits threads, Cycles now) {
-  Survey result;
-  for (const unsigned index : EachBit{threads}) {
-    Thread& thread = *threads_[index];
-    const Priority priority = thread.async().priority;
-    const Cycles main_gives_way = priority > Priority::kMain ? Cycles{} : core_.main_free;
-    result.uses_fifo = result.uses_fifo || thread.streams().uses_fifo();
-    if (const Cycles ready = std::max({thread.ready(now), free_, main_gives_way}); ready > now) {
-      result.next_look = std::min(result.next_look, ready);
-      continue;
-    }
-    // Only this PE can change its FIFOs, and it looks again whenever it has done anything.
-    if (index != kMainThread && thread.streams().uses_fifo() && thread.fifo_refuses()) {
-      continue;
-    }
-    result.ready |= bit(index);
-    if (priority > result.priority) {
-      result.priority = priority;
-      result.foremost = 0;
-    }
-    result.foremost |= priority == result.priority ? bit(index) : 0;
+// Returns kNever for a microthread that a FIFO refuses: only this PE can change its FIFOs, and it
+// looks again whenever it has done anything.
+[[gnu::always_inline]] inline Cycles Datapath::ready(unsigned index, Cycles now) {
+  Thread& thread = *threads_[index];
+  const Cycles ready = thread.ready(now);
+  core_.inbox.awake &= ready == kNever ? ~bit(index) : ~Bits{0};
+  const bool refused = ready <= now && (on_fifos_ & bit(index)) != 0 && index != kMainThread &&
+                       thread.fifo_refuses();
+  return refused ? kNever : ready;
+}
+
+Cycles Datapath::first_ready(Bits threads, Cycles now) {
+  Cycles first = kNever;
+  for (const unsigned index : EachBit{threads & core_.inbox.awake}) {
+    first = std::min(first, ready(index, now));
   }
-  return result;
+  return first;
 }
 
 Cycles Datapath::step(Cycles now, bool host_copies) {
-  const Survey threads = survey(live_, now);
-  if (threads.ready == 0) {
-    return threads.next_look;
+  if (free_ > now) {
+    return free_;
   }
-  const unsigned index = turns_[number(threads.priority)].pick(threads.foremost);
-  const bool measured = core_.engine.instruments != nullptr;
-  const Gap gap =
-      measured && !host_copies ? threads_[index]->hindrance(now, now) : &PeCycles::waiting;
-  const Cycles period = threads_[index]->operation().period();
-  // Whether a FIFO is found empty or full depends on who has the datapath in each cycle.
-  if (!host_copies && threads.ready == bit(index) && !threads.uses_fifo && core_.main_free <= now) {
-    if (const auto review = threads_[index]->begin_lease(now)) {
-      leased_ = static_cast<std::uint8_t>(index);
-      core_.note_busy(gap, period);
-      return std::min(*review, threads.next_look);
+  Cycles next_look = kNever;
+  for (std::size_t level = by_priority_.size(); level-- > 0;) {
+    Bits rest = by_priority_[level] & core_.inbox.awake;
+    if (rest != 0 && level <= number(Priority::kMain) && core_.main_free > now) {
+      return std::min(next_look, core_.main_free);
+    }
+    while (rest != 0) {
+      const unsigned index = turns_[level].peek(rest);
+      const Cycles when = ready(index, now);
+      if (when <= now) {
+        turns_[level].set_winner(index);
+        return serve(index, now, host_copies);
+      }
+      next_look = std::min(next_look, when);
+      rest &= ~bit(index);
     }
   }
-  fire(index, now);
+  return next_look;
+}
+
+inline Cycles Datapath::serve(unsigned index, Cycles now, bool host_copies) {
+  Thread& thread = *threads_[index];
+  const bool measured = core_.engine.instruments != nullptr;
+  const Gap gap = measured && !host_copies ? thread.hindrance(now, now) : &PeCycles::waiting;
+  const Cycles period = thread.operation().period();
+  Cycles next_look = now;
+  // Whether a FIFO is found empty or full depends on who has the datapath in each cycle.
+  const bool undisturbed = !host_copies && on_fifos_ == 0 && core_.main_free <= now;
+  if (!undisturbed || !thread.wants_lease()) {
+    fire(index, now);
+  } else if (const Cycles others = first_ready(live_ & ~bit(index), now); others > now) {
+    leased_ = static_cast<std::uint8_t>(index);
+    next_look = std::min(others, thread.begin_lease(now));
+  } else {
+    thread.back_off();
+    fire(index, now);
+  }
   core_.note_busy(gap, period);
-  return now;
+  return next_look;
 }
 
 void Datapath::fire(unsigned index, Cycles now) {
   Thread& thread = *threads_[index];
   const Cycles period = thread.operation().period();
-  const bool uses_fifo = thread.streams().uses_fifo();
+  const bool uses_fifo = (on_fifos_ & bit(index)) != 0;
   free_ = now + period;
   core_.delay_main(period);
   core_.engine.note_movement(free_ - 1_cycles);
@@ -97,20 +118,24 @@ void Datapath::complete(unsigned index) {
     core_.main_free = free_;
   }
   if (core_.engine.instruments) [[unlikely]] {
-    thread.trace(index, free_);
+    thread.trace(free_);
   }
+  const auto others = static_cast<std::uint16_t>(~bit(index));
+  live_ &= others;
+  by_priority_[number(async.priority)] &= others;
+  on_fifos_ &= others;
   threads_[index].reset();
-  live_ &= static_cast<std::uint16_t>(~bit(index));
 }
 
 std::optional<Cycles> Datapath::renew_lease(Cycles now) {
-  const Survey waiting = survey(live_ & ~bit(leased_), now);
-  const auto review = waiting.ready == 0 ? threads_[leased_]->renew_lease(now) : std::nullopt;
-  return review ? std::optional{std::min(*review, waiting.next_look)} : std::nullopt;
+  const Cycles others = first_ready(live_ & ~bit(leased_), now);
+  const auto review = others > now ? threads_[leased_]->renew_lease(now) : std::nullopt;
+  return review ? std::optional{std::min(*review, others)} : std::nullopt;
 }
 
 void Datapath::end_lease(Cycles now) {
   Thread& thread = *threads_[std::exchange(leased_, kNobody)];
+  core_.inbox.awake |= bit(thread.index());
   if (const auto last = thread.end_lease(now)) {
     free_ = *last + thread.operation().period();
     core_.engine.note_movement(free_ - 1_cycles);

@@ -24,7 +24,7 @@ class Datapath {
   // Null if that thread has no live operation.
   [[nodiscard]] Thread* thread(unsigned index) const { return threads_[index].get(); }
   [[nodiscard]] Bits live() const { return live_; }
-  void start(unsigned index, std::unique_ptr<Thread> thread);
+  void start(std::unique_ptr<Thread> thread);
 
   // Gives this cycle to a thread, if one can use it. Returns when to look again.
   Cycles step(Cycles now, bool host_copies);
@@ -39,22 +39,18 @@ class Datapath {
  private:
   static constexpr std::uint8_t kNobody = 0xff;
 
-  struct Survey {
-    // The threads that can move now, and those among them of the highest priority.
-    Bits ready = 0;
-    Bits foremost = 0;
-    Priority priority = Priority::kLow;
-    bool uses_fifo = false;
-    Cycles next_look = kNever;
-  };
-
-  Survey survey(Bits threads, Cycles now);
+  Cycles ready(unsigned index, Cycles now);
+  Cycles first_ready(Bits threads, Cycles now);
+  Cycles serve(unsigned index, Cycles now, bool host_copies);
   void fire(unsigned index, Cycles now);
   void complete(unsigned index);
 
   PeCore& core_;
   Cycles free_;
+  // Sets of threads.
   std::uint16_t live_ = 0;
+  std::uint16_t on_fifos_ = 0;
+  std::array<std::uint16_t, 4> by_priority_{};
   std::uint8_t leased_ = kNobody;
   bool main_completed_ = true;
   std::array<RoundRobin, 4> turns_;

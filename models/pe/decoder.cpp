@@ -189,10 +189,9 @@ void Decoder::issue(const Instruction& instruction, bool may_wait) {
     operation.compute(core_, 0, operation.length(), {}, nullptr);
     core_.main_free += operation.duration();
   } else if (may_wait) {
-    datapath_.start(
-        Datapath::kMainThread,
-        std::make_unique<Thread>(core_, instruction, decoded.operands, decoded.length,
-                                 connect(decoded, info), Async{.priority = Priority::kMain}));
+    datapath_.start(std::make_unique<Thread>(
+        core_, Datapath::kMainThread, instruction, decoded.operands, decoded.length,
+        connect(decoded, info), Async{.priority = Priority::kMain}));
   } else {
     core_.fault(fmt::format("{} has a fabric or FIFO operand, so it must be awaited", info.name));
   }
@@ -219,8 +218,8 @@ void Decoder::issue(const Instruction& instruction, const Async& async) {
                     index, info.name, other->operation().info().name, other->done()));
   }
   core_.main_free += core_.config().costs.async_setup;
-  datapath_.start(index, std::make_unique<Thread>(core_, instruction, decoded.operands,
-                                                  decoded.length, connect(decoded, info), async));
+  datapath_.start(std::make_unique<Thread>(core_, index, instruction, decoded.operands,
+                                           decoded.length, connect(decoded, info), async));
   save_addresses(decoded, info);
 }
 

@@ -23,7 +23,7 @@ void HostAgent::begin_copy() {
   done_ = 0;
   watched_ = -1;
   answered_ = core_.main_free;
-  row_.answer(*job_, core_.at.x, answered_);
+  row_.answer(*job_, answered_);
 }
 
 void HostAgent::catch_up(Cycles now, bool will_step) {
@@ -40,7 +40,7 @@ void HostAgent::catch_up(Cycles now, bool will_step) {
 
 Cycles HostAgent::stream_room(Cycles now, const Ramp& ramp) const {
   InputQueue* input = ramp.find_input(*copy().stream);
-  return input != nullptr ? input->queue.room(now, core_.id) : kNever;
+  return input != nullptr ? input->queue.room(now, {&core_.inbox, PeCore::kNoThread}) : kNever;
 }
 
 bool HostAgent::queue_streamed_word(Cycles now, const Ramp& ramp) {

@@ -8,12 +8,13 @@ namespace wafersim {
 Pe::Pe(const sc_core::sc_module_name& name, Engine& engine, Coord at, Router& router,
        MemcpyRow& row)
     : sc_module(name),
-      core_{.engine = engine, .at = at, .id = engine.ids.pe(at)},
+      core_{.engine = engine, .at = at, .inbox = {.actor = engine.ids.pe(at)}},
       host_(core_, row),
       ramp_(core_, router, row.outlets()),
       datapath_(core_),
       decoder_(core_, ramp_, datapath_),
-      counter_(mix(mix(static_cast<std::uint64_t>(engine.config.seed)) + number(core_.id))),
+      counter_(
+          mix(mix(static_cast<std::uint64_t>(engine.config.seed)) + engine.ids.core.index(at))),
       generator_(static_cast<std::uint64_t>(engine.config.seed)) {}
 
 void Pe::load_program(const Program& program) {
@@ -28,7 +29,7 @@ void Pe::load_program(const Program& program) {
   core_.tasks = {program.activated(), program.blocked()};
   for (const unsigned task : EachBit{program.activated()}) {
     core_.check_local_task(static_cast<TaskId>(task));
-    core_.engine.wheel.wake(core_.id, {});
+    core_.engine.wheel.wake(core_.inbox.actor, {});
   }
   for (const auto& [color, queue] : program.inputs()) {
     ramp_.input(color, queue);

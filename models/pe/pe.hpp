@@ -134,6 +134,10 @@ class Pe final : public sc_core::sc_module {
   Cycles run_main(Cycles now);
   void check_for_spin(Cycles now);
   Cycles main_due(Cycles now);
+  // The input queues that may have a wavelet for a task.
+  [[nodiscard]] Bits listening_queues() const {
+    return (ramp_.data_tasks() & core_.tasks.unblocked()) != 0 ? ramp_.occupied() : 0;
+  }
   Candidates candidates(Cycles now);
   std::optional<TaskId> task_for(InputQueue& input) const;
   Task enter(TaskId task, Cycles now);

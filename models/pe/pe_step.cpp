@@ -15,7 +15,7 @@ void Pe::step() {
   if (datapath_.leased()) {
     const Cycles main = main_due(now);
     if (const auto review = main > now ? datapath_.renew_lease(now) : std::nullopt) {
-      wheel.wake(core_.id, std::min(main, *review));
+      wheel.wake(core_.inbox.actor, std::min(main, *review));
       return;
     }
     datapath_.end_lease(now);
@@ -36,14 +36,14 @@ void Pe::step() {
   if (host_.copying()) {
     next_look = std::min(next_look, host_.next_look(now, ramp_, datapath_.free()));
   }
-  wheel.wake(core_.id, std::max(next_look, now + 1_cycles));
+  wheel.wake(core_.inbox.actor, std::max(next_look, now + 1_cycles));
   core_.engine.last_computation = std::max(core_.engine.last_computation, core_.main_free);
 }
 
 void Pe::settle(Cycles now) {
   if (datapath_.leased()) {
     datapath_.end_lease(now);
-    core_.engine.wheel.wake(core_.id, now);
+    core_.engine.wheel.wake(core_.inbox.actor, now);
   }
   if (host_.copying()) {
     host_.catch_up(now - 1_cycles, false);
@@ -56,7 +56,7 @@ void Pe::report(Statistics& statistics, Cycles end) {
   Gap gap = main_gap();
   for (const unsigned index : EachBit{datapath_.live()}) {
     const Thread& thread = *datapath_.thread(index);
-    thread.trace(index, end);
+    thread.trace(end);
     if (!host_.copying() && thread.hindrance(end, end) == &PeCycles::blocked) {
       gap = &PeCycles::blocked;
     }
@@ -162,10 +162,10 @@ Pe::Candidates Pe::candidates(Cycles now) {
   };
 
   offer(kCommandTask, host_.command_due());
-  if (!program.teardown_handlers().empty() && ramp_.router().teardowns() != 0) {
-    offer(kTeardownTask, now);
+  if (!program.teardown_handlers().empty()) {
+    offer(kTeardownTask, ramp_.router().teardowns_due());
   }
-  for (const unsigned index : EachBit{ramp_.occupied()}) {
+  for (const unsigned index : EachBit{listening_queues()}) {
     InputQueue& input = *ramp_.inputs()[index];
     const Cycles arrival = input.being_read ? kNever : input.queue.arrival(now);
     if (const auto task = arrival != kNever ? task_for(input) : std::nullopt) {
@@ -180,7 +180,7 @@ Pe::Candidates Pe::candidates(Cycles now) {
 }
 
 Task Pe::enter(TaskId task, Cycles now) {
-  for (const unsigned index : EachBit{ramp_.occupied()}) {
+  for (const unsigned index : EachBit{listening_queues()}) {
     InputQueue& input = *ramp_.inputs()[index];
     if (!input.being_read && input.queue.arrival(now) <= now && task_for(input) == task) {
       return enter_wavelet_task(task, input, now);
@@ -222,7 +222,7 @@ Task Pe::serve_command() {
 
 Task Pe::serve_teardowns() {
   const auto& handlers = core_.program->teardown_handlers();
-  for (const unsigned color : EachBit{std::exchange(ramp_.router().teardowns(), 0)}) {
+  for (const unsigned color : EachBit{ramp_.router().take_teardowns()}) {
     if (const auto handler = handlers.find(static_cast<Color>(color)); handler != handlers.end()) {
       co_await handler->second(*this);
     }

@@ -36,11 +36,12 @@ InputQueue& Ramp::add_input(std::optional<QueueId> id) {
   const FabricConfig& fabric = engine.config.fabric;
   const int depth = id ? core_.config().input_queues[number(*id)] : core_.config().task_queue;
   const auto on_the_ramp = static_cast<int>(fabric.ramp_latency.count()) * fabric.link_width;
-  const Queue::Consumer pe{core_.id, &occupied_, static_cast<unsigned>(inputs_.size())};
+  const Queue::Consumer pe{&core_.inbox, static_cast<unsigned>(inputs_.size())};
   inputs_.reserve(2);
   InputQueue& queue =
       *inputs_.emplace_back(&engine.arena.make<InputQueue>(engine, depth + on_the_ramp, pe));
   queue.id = id;
+  queue.queue.alert(PeCore::kNoThread);
   return queue;
 }
 
@@ -74,6 +75,7 @@ InputQueue& Ramp::input(Color color, std::optional<QueueId> id) {
   queue->color = color;
   const bool by_queue = config.pe.data_tasks == DataTaskBinding::kQueue && id;
   queue->data_task = static_cast<TaskId>(by_queue ? number(*id) : number(color));
+  data_tasks_ |= bit(number(queue->data_task));
   // Streamed H2D data comes from the memcpy thread, not down the ramp.
   if ((core_.engine.input_streams & bit(number(color))) == 0) {
     router_.connect_ramp(color, &queue->queue);

@@ -37,7 +37,9 @@ class Ramp {
 
   [[nodiscard]] std::span<InputQueue* const> inputs() const { return inputs_; }
   // The positions in inputs() that may hold a wavelet.
-  [[nodiscard]] Bits occupied() const { return occupied_; }
+  [[nodiscard]] Bits occupied() const { return core_.inbox.occupied; }
+  // The ids whose blocked bits hold back the queues, now or earlier.
+  [[nodiscard]] Bits data_tasks() const { return data_tasks_; }
   [[nodiscard]] Router& router() const { return router_; }
 
  private:
@@ -55,7 +57,7 @@ class Ramp {
   PeCore& core_;
   Router& router_;
   Outlets& outlets_;
-  Bits occupied_ = 0;
+  Bits data_tasks_ = 0;
   std::pmr::vector<InputQueue*> inputs_;
   std::pmr::vector<OutputQueue> outputs_;
 };

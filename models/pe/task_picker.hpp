@@ -18,7 +18,7 @@ class TaskPicker {
   void unblock(TaskId id) { blocked_ &= ~bit(number(id)); }
   [[nodiscard]] bool is_blocked(TaskId id) const { return (blocked_ & bit(number(id))) != 0; }
   [[nodiscard]] Bits runnable() const { return activated_ & ~blocked_; }
-  [[nodiscard]] Bits held() const { return activated_ & blocked_; }
+  [[nodiscard]] Bits unblocked() const { return ~blocked_; }
 
   // Takes ids in ascending turn, those of high priority first. `candidates` must not be empty.
   TaskId pick(Bits candidates, Bits high_priority) {

@@ -4,27 +4,25 @@
 
 namespace wafersim {
 
-Thread::Thread(PeCore& core, const Instruction& instruction, const Operands& operands,
-               std::int64_t length, const Streams& streams, const Async& async)
+Thread::Thread(PeCore& core, unsigned index, const Instruction& instruction,
+               const Operands& operands, std::int64_t length, const Streams& streams,
+               const Async& async)
     : core_(core),
       start_(core.main_free),
       streams_(streams),
+      index_(static_cast<std::uint8_t>(index)),
       async_(async),
       operation_(core, instruction, operands, length) {
   for (InputQueue* input : streams_.inputs) {
     if (input != nullptr) {
       input->being_read = true;
+      input->queue.alert(index);
     }
   }
   const bool leasable = core.engine.fabric_leases && length >= Trains::kShortest &&
                         !operation_.endless() && !streams_.uses_fifo() && !streams_.out.control &&
                         streams_.out.index == 0;
-  if (!leasable) {
-    next_try_ = operation_.length();
-  } else if (streams_.output != nullptr) {
-    train_ = core.engine.trains.open(length);
-    next_try_ = train_ == TrainId::kNone ? length : 0;
-  }
+  next_try_ = leasable ? 0 : operation_.length();
 }
 
 Thread::~Thread() {
@@ -34,19 +32,6 @@ Thread::~Thread() {
     }
   }
   core_.engine.trains.refer(train_, -Trains::kHold);
-}
-
-Cycles Thread::ready(Cycles now) {
-  Cycles ready = start_;
-  for (InputQueue* input : streams_.inputs) {
-    if (input != nullptr) {
-      ready = std::max(ready, input->queue.arrival(now));
-    }
-  }
-  if (streams_.output != nullptr && ready != kNever) {
-    ready = std::max(ready, streams_.output->room(now, core_.id));
-  }
-  return ready;
 }
 
 bool Thread::fifo_refuses() {
@@ -103,12 +88,11 @@ Gap Thread::hindrance(Cycles now, Cycles when) const {
              : &PeCycles::blocked;
 }
 
-void Thread::trace(unsigned index, Cycles end) const {
+void Thread::trace(Cycles end) const {
   const InputQueue* input = streams_.inputs[0] != nullptr ? streams_.inputs[0] : streams_.inputs[1];
   core_.engine.instruments->record(OperationSpan{
       .at = core_.at,
-      .microthread =
-          index < kMicrothreads ? std::optional{static_cast<MicrothreadId>(index)} : std::nullopt,
+      .microthread = index_ < kMicrothreads ? std::optional{MicrothreadId{index_}} : std::nullopt,
       .name = operation_.info().name,
       .receives = input != nullptr ? std::optional{input->color} : std::nullopt,
       .sends = streams_.output != nullptr ? std::optional{streams_.out.color} : std::nullopt,
@@ -144,7 +128,7 @@ std::int64_t Thread::steady_elements(Beat beat, std::int64_t element) {
   std::size_t count = 0;
   for (std::size_t i = 0; i < streams_.inputs.size(); ++i) {
     if (const InputQueue* input = streams_.inputs[i]) {
-      const Wavelet expected = lease_.first_inputs[i].behind(element - lease_.first_element);
+      const Wavelet expected = lease_->first_inputs[i].behind(element - lease_->first_element);
       if (input->queue.upcoming() != expected) {
         return 0;
       }
@@ -155,7 +139,7 @@ std::int64_t Thread::steady_elements(Beat beat, std::int64_t element) {
   if (streams_.output != nullptr) {
     if (gaps_are_counted(beat)) {
       // Its inputs must go on arriving early, or else just in time.
-      const bool early = lease_.gap == &PeCycles::blocked;
+      const bool early = lease_->gap == &PeCycles::blocked;
       const Beat wanted{beat.next - Cycles{early ? 1 : 0}, beat.period};
       elements = std::min(elements, steady_acts(wanted, {needs.data(), count}, early));
     }
@@ -165,20 +149,35 @@ std::int64_t Thread::steady_elements(Beat beat, std::int64_t element) {
                   steady_acts(beat, {needs.data(), count}, beat.period == operation_.period()));
 }
 
-std::optional<Cycles> Thread::begin_lease(Cycles now) {
-  constexpr std::int64_t kFewestLeft = 8;
-  if (done_ < next_try_ || operation_.length() - done_ < kFewestLeft) {
-    return std::nullopt;
+bool Thread::can_lease() {
+  constexpr std::int64_t kFewestLeft = 16;
+  const auto lacks_train = [](InputQueue* input) {
+    return input != nullptr && input->queue.front().train() == TrainId::kNone;
+  };
+  return operation_.length() - done_ >= kFewestLeft &&
+         std::ranges::none_of(streams_.inputs, lacks_train) &&
+         (train_ != TrainId::kNone || !core_.engine.trains.exhausted());
+}
+
+void Thread::back_off() {
+  constexpr int kLongestBackOff = 64;
+  next_try_ = done_ + back_off_;
+  back_off_ = std::min(2 * back_off_, kLongestBackOff);
+}
+
+Cycles Thread::begin_lease(Cycles now) {
+  Engine& engine = core_.engine;
+  if (streams_.output != nullptr && train_ == TrainId::kNone) {
+    train_ = engine.trains.open(operation_.length());
+    engine.trains[train_].produced = done_;
   }
-  lease_.first_element = done_;
-  lease_.gap = hindrance(now, now);
+  lease_ = std::make_unique<Lease>();
+  lease_->first_element = done_;
+  lease_->gap = hindrance(now, now);
   Cycles slowest = operation_.period();
   for (std::size_t i = 0; i < streams_.inputs.size(); ++i) {
     if (InputQueue* input = streams_.inputs[i]) {
-      lease_.first_inputs[i] = input->queue.front();
-      if (lease_.first_inputs[i].train() == TrainId::kNone) {
-        return std::nullopt;
-      }
+      lease_->first_inputs[i] = input->queue.front();
       slowest = std::max(slowest, input->queue.push_period());
     }
   }
@@ -187,48 +186,46 @@ std::optional<Cycles> Thread::begin_lease(Cycles now) {
   }
 
   // It keeps its slowest neighbor's pace once it has used up the slack between them.
-  lease_.beat = {.next = now, .period = slowest};
-  std::int64_t elements = steady_elements(lease_.beat, done_);
-  if (const Beat own{.next = now, .period = operation_.period()}; own != lease_.beat) {
+  lease_->beat = {.next = now, .period = slowest};
+  std::int64_t elements = steady_elements(lease_->beat, done_);
+  if (const Beat own{.next = now, .period = operation_.period()}; own != lease_->beat) {
     if (const std::int64_t at_own_pace = steady_elements(own, done_); at_own_pace > elements) {
-      lease_.beat = own;
+      lease_->beat = own;
       elements = at_own_pace;
     }
   }
 
-  Engine& engine = core_.engine;
   for (InputQueue* input : streams_.inputs) {
     if (input != nullptr) {
-      input->queue.start_popping(engine.wheel, lease_.beat);
+      input->queue.start_popping(engine.wheel, lease_->beat);
     }
   }
   if (streams_.output != nullptr) {
     const auto first = Wavelet::in_train(train_, static_cast<Word>(done_));
-    streams_.output->start_pushing(engine.wheel, core_.id, lease_.beat,
+    streams_.output->start_pushing(engine.wheel, core_.inbox, lease_->beat,
                                    first.bound_for({Port::kUpRamp}), 1_cycles);
     engine.trains[train_].source = this;
   }
-  return review_time(lease_.beat, elements);
+  return review_time(lease_->beat, elements);
 }
 
 std::optional<Cycles> Thread::renew_lease(Cycles now) {
-  const std::int64_t acts = lease_.beat.count_before(now);
-  const Beat rest{.next = lease_.beat.at(acts), .period = lease_.beat.period};
-  const Cycles own_pace = acts > 0 ? lease_.beat.at(acts - 1) + operation_.period() : now;
+  const std::int64_t acts = lease_->beat.count_before(now);
+  const Beat rest{.next = lease_->beat.at(acts), .period = lease_->beat.period};
+  const Cycles own_pace = acts > 0 ? lease_->beat.at(acts - 1) + operation_.period() : now;
   if (std::max({now, own_pace, ready(now)}) != rest.next ||
-      (gaps_are_counted(rest) && hindrance(now, rest.next) != lease_.gap)) {
+      (gaps_are_counted(rest) && hindrance(now, rest.next) != lease_->gap)) {
     return std::nullopt;
   }
-  const std::int64_t elements = steady_elements(rest, lease_.first_element + acts);
+  const std::int64_t elements = steady_elements(rest, lease_->first_element + acts);
   return elements > 0 ? std::optional{review_time(rest, elements)} : std::nullopt;
 }
 
 std::optional<Cycles> Thread::end_lease(Cycles now) {
   constexpr std::int64_t kWorthwhile = 12;
-  constexpr std::int64_t kLongestBackOff = 64;
   Engine& engine = core_.engine;
-  const std::int64_t acts = lease_.beat.count_before(now);
-  compute_to(lease_.first_element + acts);
+  const std::int64_t acts = lease_->beat.count_before(now);
+  compute_to(lease_->first_element + acts);
   for (InputQueue* input : streams_.inputs) {
     if (input != nullptr) {
       input->queue.stop_popping(engine.wheel, now);
@@ -240,19 +237,23 @@ std::optional<Cycles> Thread::end_lease(Cycles now) {
   }
   if (engine.instruments && acts > 1) {
     PeMeter& meter = engine.instruments->meter(core_.at);
-    const Cycles last = lease_.beat.at(acts - 1);
-    meter.busy_within(lease_.gap, operation_.period() * (acts - 2));
-    meter.busy(lease_.gap, last, last + operation_.period());
+    const Cycles last = lease_->beat.at(acts - 1);
+    meter.busy_within(lease_->gap, operation_.period() * (acts - 2));
+    meter.busy(lease_->gap, last, last + operation_.period());
   }
-  next_try_ = done_ + (acts < kWorthwhile ? back_off_ - 1 : 0);
-  back_off_ = acts < kWorthwhile ? std::min(2 * back_off_, kLongestBackOff) : 1;
-  return acts > 0 ? std::optional{lease_.beat.at(acts - 1)} : std::nullopt;
+  if (acts < kWorthwhile) {
+    back_off();
+  } else {
+    back_off_ = 1;
+  }
+  const Beat beat = std::exchange(lease_, nullptr)->beat;
+  return acts > 0 ? std::optional{beat.at(acts - 1)} : std::nullopt;
 }
 
 std::optional<TrainPrefix> Thread::produce(std::int64_t words) {
   for (std::size_t i = 0; i < streams_.inputs.size(); ++i) {
-    const Wavelet first = lease_.first_inputs[i];
-    const TrainPrefix input{first.train(), first.payload() + (words - lease_.first_element)};
+    const Wavelet first = lease_->first_inputs[i];
+    const TrainPrefix input{first.train(), first.payload() + (words - lease_->first_element)};
     if (streams_.inputs[i] != nullptr && !core_.engine.trains.has(input)) {
       return input;
     }
@@ -264,7 +265,7 @@ std::optional<TrainPrefix> Thread::produce(std::int64_t words) {
 void Thread::compute_to(std::int64_t end) {
   Trains& trains = core_.engine.trains;
   const auto input_at_done = [&](std::size_t i) {
-    return lease_.first_inputs[i].behind(done_ - lease_.first_element);
+    return lease_->first_inputs[i].behind(done_ - lease_->first_element);
   };
   // In a ring of streaming operations, asking for the inputs computes some of this one's elements.
   for (std::size_t i = 0; i < streams_.inputs.size(); ++i) {
@@ -291,7 +292,7 @@ void Thread::compute_to(std::int64_t end) {
   operation_.compute(core_, done_, count, streamed, out);
   for (std::size_t i = 0; i < streamed.size(); ++i) {
     if (streamed[i] != nullptr) {
-      trains.refer(lease_.first_inputs[i].train(), -count);
+      trains.refer(lease_->first_inputs[i].train(), -count);
     }
   }
   done_ = end;

@@ -25,14 +25,16 @@ struct Streams {
   }
 };
 
-class Thread final : public TrainSource {
+class Thread final : public TrainSource, public Recycled<Thread> {
  public:
-  Thread(PeCore& core, const Instruction& instruction, const Operands& operands,
+  // `index` is its place on the datapath.
+  Thread(PeCore& core, unsigned index, const Instruction& instruction, const Operands& operands,
          std::int64_t length, const Streams& streams, const Async& async);
   Thread(const Thread&) = delete;
   Thread& operator=(const Thread&) = delete;
   ~Thread() override;
 
+  [[nodiscard]] unsigned index() const { return index_; }
   [[nodiscard]] const Operation& operation() const { return operation_; }
   [[nodiscard]] const Streams& streams() const { return streams_; }
   [[nodiscard]] const Async& async() const { return async_; }
@@ -42,17 +44,30 @@ class Thread final : public TrainSource {
   [[nodiscard]] bool interrupted() const { return interrupted_; }
 
   // When its operands allow the next element.
-  [[nodiscard]] Cycles ready(Cycles now);
+  [[nodiscard, gnu::always_inline]] Cycles ready(Cycles now) {
+    Cycles ready = start_;
+    for (InputQueue* input : streams_.inputs) {
+      if (input != nullptr) {
+        ready = std::max(ready, input->queue.arrival(now));
+      }
+    }
+    if (streams_.output != nullptr && ready != kNever) {
+      ready = std::max(ready, streams_.output->room(now, {&core_.inbox, index_}));
+    }
+    return ready;
+  }
   // Whether a FIFO is empty or full against it, which the FIFO then remembers.
   bool fifo_refuses();
   void fire(Cycles now);
   // What has held it up, if its next element is not computed before `when`.
   [[nodiscard]] Gap hindrance(Cycles now, Cycles when) const;
-  void trace(unsigned index, Cycles end) const;
+  void trace(Cycles end) const;
 
-  // Tries to replace its next elements, the first of which is due now, by a lease. Returns when to
-  // review the lease.
-  std::optional<Cycles> begin_lease(Cycles now);
+  // For a thread whose next element is due now. A lease can replace that and the following ones.
+  [[nodiscard]] bool wants_lease() { return done_ >= next_try_ && can_lease(); }
+  void back_off();
+  // Returns when to review the lease.
+  Cycles begin_lease(Cycles now);
   // Returns when to review it again, or nothing if stepping would now differ from the lease.
   std::optional<Cycles> renew_lease(Cycles now);
   // Returns the time of the lease's last element, if it had any.
@@ -61,7 +76,7 @@ class Thread final : public TrainSource {
   std::optional<TrainPrefix> produce(std::int64_t words) override;
 
  private:
-  struct Lease {
+  struct Lease : Recycled<Lease> {
     Beat beat;
     std::int64_t first_element = 0;
     std::array<Wavelet, 2> first_inputs{};
@@ -69,6 +84,7 @@ class Thread final : public TrainSource {
     Gap gap{};
   };
 
+  bool can_lease();
   [[nodiscard]] Wavelet outgoing(Word result);
   [[nodiscard]] std::int64_t steady_elements(Beat beat, std::int64_t element);
   [[nodiscard]] bool gaps_are_counted(Beat beat) const;
@@ -80,12 +96,13 @@ class Thread final : public TrainSource {
   Streams streams_;
   TrainId train_ = TrainId::kNone;
   bool interrupted_ = false;
+  std::uint8_t index_;
   Async async_;
   Operation operation_;
   // Leases that end early cost more than stepping, so each one doubles the wait for the next try.
   std::int64_t next_try_ = 0;
-  std::int64_t back_off_ = 1;
-  Lease lease_;
+  int back_off_ = 1;
+  std::unique_ptr<Lease> lease_;
 };
 
 }  // namespace wafersim

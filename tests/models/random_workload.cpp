@@ -80,11 +80,12 @@ class Workload {
     if (choose_.one_in(8)) {
       rig_.observation.trace = TraceWindow{.origin = {1, 0}, .size = {2, 2}, .from = {}};
     }
-    size_ = choose_.one_in(4) ? Size{choose_.in(6, 14), choose_.in(1, 2)}
+    size_ = choose_.one_in(4) ? Size{choose_.in(6, 18), choose_.in(1, 3)}
                               : Size{choose_.in(1, 6), choose_.in(1, 5)};
     Wafer& wafer = rig_.build(size_);
-    wafer.add_stream(CommandKind::kH2d, kStreamIn);
-    wafer.add_stream(CommandKind::kD2h, kStreamOut);
+    if (trains) {
+      wafer.always_run_in_blocks();
+    }
     tiles_.resize(static_cast<std::size_t>(size_.area()));
     for_each_coord(size_, [&](Coord at) { add_tile(at); });
     for (int count = calm_ ? choose_.in(1, 2) : choose_.in(1, 4); count > 0; --count) {
@@ -282,6 +283,8 @@ class Workload {
     if (!room) {
       return;
     }
+    rig_.wafer().add_stream(CommandKind::kH2d, kStreamIn);
+    rig_.wafer().add_stream(CommandKind::kD2h, kStreamOut);
     stream_roi_ = roi;
     stream_words_ = choose_.in(1, 120);
     each_pe([&](Coord at) {

@@ -187,9 +187,9 @@ TEST(Teardown, HoldsTrafficUntilEachHandlerHasRewrittenItsRoute) {
   rig.run_tiles();
   EXPECT_THAT(last.words, ElementsAre(1));
   EXPECT_THAT(middle.words, ElementsAre(2));
-  // Two route writes, a hop and a ramp.
+  // Two route writes, a cycle for the sender to see them, a hop and a ramp.
   EXPECT_THAT(middle.cycles,
-              ElementsAre(100 + (2 * rig.config.pe.costs.route_write.count()) + 1 + 2));
+              ElementsAre(100 + (2 * rig.config.pe.costs.route_write.count()) + 1 + 1 + 2));
 }
 
 TEST(Teardown, AtTheStartHoldsTrafficWithoutRunningTheHandler) {

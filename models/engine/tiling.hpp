@@ -1,0 +1,39 @@
+// Runs a busy wafer in an order that keeps its state in cache. A tile depends only on what its
+// neighbors did in earlier cycles, so a small block of tiles can run many cycles in a row if it
+// slides one tile to the north-west in each. Neighbors still act in the order of their ids within a
+// cycle, so the results are the same.
+#pragma once
+
+#include <algorithm>
+
+#include "models/engine/engine.hpp"
+
+namespace wafersim {
+
+// The longest stretch of cycles that is run block by block.
+inline constexpr Cycles kLongestWindow{64};
+
+// Runs the tiles through the cycles from `first`, which must be the next due, up to `end`.
+template <class Step>
+void run_in_blocks(Wheel& wheel, const ActorIds& ids, Cycles first, Cycles end, Step step) {
+  constexpr int kSide = 14;
+  const auto [width, height] = ids.core;
+  const auto cycles = static_cast<int>((end - first).count());
+  wheel.open_window(first, end);
+  for (int top = 0; top < height + cycles; top += kSide) {
+    for (int left = 0; left < width + cycles; left += kSide) {
+      const int last_slide = std::min(cycles, std::min(top, left) + kSide);
+      for (int slide = std::max({0, top - height, left - width}); slide < last_slide; ++slide) {
+        const int west = std::max(left - slide, 0);
+        const int east = std::min(left + kSide - slide, width);
+        const int south = std::min(top + kSide - slide, height);
+        for (int y = std::max(top - slide, 0); y < south; ++y) {
+          wheel.run_range(first + Cycles{slide}, ids.pe({west, y}), ids.pe({east, y}), step);
+        }
+      }
+    }
+  }
+  wheel.close_window();
+}
+
+}  // namespace wafersim
