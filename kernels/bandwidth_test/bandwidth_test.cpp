@@ -84,7 +84,7 @@ class BandwidthTest final : public Kernel {
   void drive(Runtime& runtime, Metrics& metrics) override {
     const SymbolId data = runtime.get_id("A");
     const bool inbound = direction_ == CommandKind::kH2d;
-    std::vector<Strip> strips = copies() ? cut_strips() : std::vector<Strip>{};
+    const std::vector<Strip> strips = copies() ? cut_strips() : std::vector<Strip>{};
     if (inbound) {
       for (const Strip& strip : strips) {
         for_each_word(strip, [](Word& slot, Word expected) { slot = expected; });
