@@ -41,3 +41,5 @@ wafersim_layer(
 
 # For the ALU's `omp simd` loops, which need no OpenMP library.
 target_compile_options(wafersim_models PRIVATE -fopenmp-simd)
+# Packing neighboring fields into vectors stalls the stepping code on loads of what it just stored.
+target_compile_options(wafersim_models PRIVATE -fno-tree-slp-vectorize)

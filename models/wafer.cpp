@@ -37,6 +37,7 @@ Wafer::Wafer(const sc_core::sc_module_name& name, const Config& config, const Pl
     : sc_module(name),
       placement_(placement),
       engine_(config, placement.core, observation),
+      first_row_(engine_.ids.row(0)),
       clock_(config.fabric.clock, engine_.wheel),
       bands_(bands_of(placement.core.height, config.memcpy.channels)),
       host_link_("host_link", engine_.config, clock_, bands_,
@@ -163,27 +164,15 @@ Cycles Wafer::window_end(Cycles first, Cycles horizon) {
   return engine_.wheel.first_due(first, std::min(first + length, horizon), engine_.ids.row(0));
 }
 
-void Wafer::advance(Cycles due, Cycles horizon) {
-  const auto step_actor = [this](ActorId actor) { step(actor); };
-  const std::int64_t before = steps_;
-  if (const Cycles end = window_end(due, horizon); end > due + 1_cycles) {
-    run_in_blocks(engine_.wheel, engine_.ids, due, end, step_actor);
-    steps_per_cycle_ = (steps_ - before) / (end - due).count();
-  } else {
-    engine_.wheel.run(due, step_actor);
-    steps_per_cycle_ = steps_ - before;
-  }
-}
-
-inline void Wafer::step(ActorId actor) {
+[[gnu::always_inline]] inline void Wafer::step(ActorId actor) {
   ++steps_;
   if (fault_ && faulted_.contains(actor)) [[unlikely]] {
     return;
   }
   try {
     const std::size_t tile = number(actor) / 2;
-    if (tile >= routers_.size()) {
-      rows_[number(actor) - (2 * routers_.size())].step();
+    if (actor >= first_row_) {
+      rows_[number(actor) - number(first_row_)].step();
     } else if (number(actor) % 2 == 1) {
       routers_[tile].step();
     } else if (devices_ != nullptr) {
@@ -193,6 +182,18 @@ inline void Wafer::step(ActorId actor) {
     }
   } catch (...) {
     note_fault(actor);
+  }
+}
+
+void Wafer::advance(Cycles due, Cycles horizon) {
+  const auto step_actor = [this](ActorId actor) { step(actor); };
+  const std::int64_t before = steps_;
+  if (const Cycles end = window_end(due, horizon); end > due + 1_cycles) {
+    run_in_blocks(engine_.wheel, engine_.ids, due, end, step_actor);
+    steps_per_cycle_ = (steps_ - before) / (end - due).count();
+  } else {
+    engine_.wheel.run(due, step_actor);
+    steps_per_cycle_ = steps_ - before;
   }
 }
 

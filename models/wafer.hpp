@@ -80,6 +80,7 @@ class Wafer final : public sc_core::sc_module {
 
   Placement placement_;
   Engine engine_;
+  ActorId first_row_;
   Clock clock_;
   std::vector<Axis> bands_;
   HostLink host_link_;

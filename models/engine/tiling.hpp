@@ -16,7 +16,7 @@ inline constexpr Cycles kLongestWindow{64};
 // Runs the tiles through the cycles from `first`, which must be the next due, up to `end`.
 template <class Step>
 void run_in_blocks(Wheel& wheel, const ActorIds& ids, Cycles first, Cycles end, Step step) {
-  constexpr int kSide = 14;
+  constexpr int kSide = 24;
   const auto [width, height] = ids.core;
   const auto cycles = static_cast<int>((end - first).count());
   wheel.open_window(first, end);

@@ -13,7 +13,19 @@ Wheel::Wheel(std::size_t actors)
     : middle_words_(words_for(words_for(actors))),
       top_words_(words_for(middle_words_)),
       spoke_words_(top_words_ + middle_words_ + words_for(actors)),
-      marks_(spoke_words_ * kSpokes) {}
+      marks_(spoke_words_ * kSpokes) {
+  for (std::size_t spoke = 0; spoke < leaves_.size(); ++spoke) {
+    leaves_[spoke] = &marks_[(spoke * spoke_words_) + top_words_ + middle_words_];
+  }
+}
+
+void Wheel::mark_leaf(std::size_t leaf, std::size_t spoke) {
+  Bits* const top = &marks_[spoke * spoke_words_];
+  const std::size_t middle = leaf / kWordBits;
+  top[top_words_ + middle] |= bit(leaf % kWordBits);
+  top[middle / kWordBits] |= bit(middle % kWordBits);
+  loaded_[spoke / kWordBits] |= bit(spoke % kWordBits);
+}
 
 Cycles Wheel::next_due() const {
   const Cycles deferred = epochs_.empty() ? kNever : epochs_.begin()->second.first;
@@ -34,7 +46,8 @@ void Wheel::defer(ActorId actor, Cycles when) {
 }
 
 void Wheel::turn_to(Cycles cycle) {
-  now_ = base_ = cycle;
+  now_ = cycle;
+  spokes_end_ = cycle + Cycles{kSpokes};
   load_spokes(cycle);
 }
 
@@ -60,12 +73,13 @@ void Wheel::open_window(Cycles first, Cycles end) {
 }
 
 void Wheel::close_window() {
-  for (Cycles cycle = base_; cycle < window_end_; cycle += 1_cycles) {
+  for (Cycles cycle = spokes_end_ - Cycles{kSpokes}; cycle < window_end_; cycle += 1_cycles) {
     const std::size_t spoke = spoke_of(cycle);
     std::fill_n(&marks_[spoke * spoke_words_], top_words_ + middle_words_, 0);
     loaded_[spoke / kWordBits] &= ~bit(spoke % kWordBits);
   }
-  now_ = base_ = window_end_ - 1_cycles;
+  now_ = window_end_ - 1_cycles;
+  spokes_end_ = now_ + Cycles{kSpokes};
 }
 
 void Wheel::load_spokes(Cycles last) {

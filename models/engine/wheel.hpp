@@ -21,6 +21,9 @@ enum class ActorId : std::uint32_t {};
 class Wheel {
  public:
   explicit Wheel(std::size_t actors);
+  Wheel(const Wheel&) = delete;
+  Wheel& operator=(const Wheel&) = delete;
+  ~Wheel() = default;
 
   // The cycle being run, or the last one run.
   [[nodiscard]] Cycles now() const { return now_; }
@@ -32,7 +35,7 @@ class Wheel {
   // Waking at kNever does nothing. Within the current cycle only a higher id can be woken.
   [[gnu::always_inline]] void wake(ActorId actor, Cycles when) {
     assert(when >= now_);
-    if ((when - base_).count() < kSpokes) [[likely]] {
+    if (when < spokes_end_) [[likely]] {
       mark(actor, when);
     } else if (when < kNever) {
       defer(actor, when);
@@ -108,37 +111,31 @@ class Wheel {
     return static_cast<std::size_t>(cycle.count()) % kSpokes;
   }
 
-  Bits* leaves_of(Cycles cycle) {
-    return &marks_[(spoke_of(cycle) * spoke_words_) + top_words_ + middle_words_];
-  }
+  Bits* leaves_of(Cycles cycle) { return leaves_[spoke_of(cycle)]; }
 
   [[gnu::always_inline]] void mark(ActorId actor, Cycles when) {
-    const std::size_t spoke = spoke_of(when);
-    Bits* const top = &marks_[spoke * spoke_words_];
     const auto id = static_cast<std::size_t>(actor);
-    const std::size_t leaf = id / kWordBits;
-    Bits& word = top[top_words_ + middle_words_ + leaf];
-    if (word == 0) {
-      const std::size_t m = leaf / kWordBits;
-      top[top_words_ + m] |= bit(leaf % kWordBits);
-      top[m / kWordBits] |= bit(m % kWordBits);
-      loaded_[spoke / kWordBits] |= bit(spoke % kWordBits);
+    Bits& word = leaves_of(when)[id / kWordBits];
+    if (word == 0) [[unlikely]] {
+      mark_leaf(id / kWordBits, spoke_of(when));
     }
     word |= bit(id % kWordBits);
   }
 
+  void mark_leaf(std::size_t leaf, std::size_t spoke);
   void defer(ActorId actor, Cycles when);
   void turn_to(Cycles cycle);
   void load_spokes(Cycles last);
 
   Cycles now_;
-  // The spokes hold the cycles from this one on.
-  Cycles base_;
+  // The spokes hold the kSpokes cycles before this one.
+  Cycles spokes_end_{kSpokes};
   Cycles window_end_;
   std::size_t middle_words_;
   std::size_t top_words_;
   std::size_t spoke_words_;
   std::vector<Bits> marks_;
+  std::array<Bits*, kSpokes> leaves_{};
   std::array<Bits, kSpokes / kWordBits> loaded_{};
   std::map<std::int64_t, Epoch> epochs_;
 };

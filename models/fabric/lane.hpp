@@ -30,7 +30,7 @@ struct LaneLease : Recycled<LaneLease> {
   }
 };
 
-struct alignas(64) Lane {
+struct Lane {
   // What only lanes with more than a plain route need.
   struct Features {
     ColorConfig config;
@@ -46,15 +46,13 @@ struct alignas(64) Lane {
 
   [[nodiscard]] bool swaps(Port from) const { return features && features->config.swaps(from); }
 
-  // What a sender looks at lies in the first cache line.
+  // What a sender looks at comes first.
   [[no_unique_address]] Queue queue;
   Color color;
   // The route at the switch's present position.
   Route route;
   // The ports whose data wavelets enter without a closer look, and so can have a lease.
   PortSet open_to;
-  bool is_output_queue = false;
-  bool suspended = false;
   // Null unless statistics are wanted.
   LaneMeter* meter = nullptr;
   // The lane that a link port, or the up ramp, leads into. Found at first use.
@@ -63,12 +61,18 @@ struct alignas(64) Lane {
   Queue* ramp = nullptr;
   std::unique_ptr<Features> features;
   std::unique_ptr<LaneLease> lease;
+  bool is_output_queue = false;
+  bool suspended = false;
 
   [[gnu::always_inline]] void admit(Wheel& wheel, Wavelet wavelet, Cycles arrival) {
     queue.push(wheel, wavelet, arrival);
     if (meter != nullptr) [[unlikely]] {
       meter->enter(wavelet.ports(), {arrival, {}}, 1);
     }
+  }
+  // Whether either neighbor on the way through `port` has a lease, which this lane could join.
+  [[nodiscard]] bool has_beat_beside(Port port) {
+    return queue.has_beats() || (port == Port::kRamp ? *ramp : next_by(port)->queue).has_beats();
   }
   // A wavelet that has just entered will need the lane after this one in a cycle or two.
   void prefetch_beyond() const {

@@ -35,7 +35,7 @@ Forecast Queue::arrivals(Wavelet first) const {
 
 Forecast Queue::credits() const {
   Forecast forecast{
-      .ring = {slots_, capacity_}, .first = place(size_), .listed = capacity_ - size_, .tail = {}};
+      .ring = {slots_, capacity_}, .first = tail_, .listed = capacity_ - size_, .tail = {}};
   if (pops_on_beat()) {
     forecast.tail = {.next = beats_->pop.next + credit_delay(), .period = beats_->pop.period};
   }
@@ -101,6 +101,7 @@ void Queue::apply_beats(Cycles now) {
   assert(size >= 0 && size <= capacity_);
   head_ = place(static_cast<int>(pops <= capacity_ ? pops : pops % capacity_));
   size_ = static_cast<std::uint16_t>(size);
+  tail_ = place(size);
 
   // Only the latest pushes and pops are still in the ring.
   for (int back = 1; back <= std::min<std::int64_t>(pushes, size); ++back) {

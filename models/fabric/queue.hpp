@@ -60,7 +60,7 @@ class Queue {
   [[gnu::always_inline]] void pop(Wheel& wheel, Cycles now) {
     const Cycles credit = now + credit_delay();
     slots_[head_].time = credit;
-    head_ = place(1);
+    head_ = after(head_);
     --size_;
     if (waiting_ != 0 || beats_) {
       wake_producer(wheel, credit);
@@ -72,14 +72,15 @@ class Queue {
   [[nodiscard, gnu::always_inline]] Cycles room(Cycles now, Producer producer) {
     settle(now);
     if (size_ != capacity_) {
-      return slots_[place(size_)].time;
+      return slots_[tail_].time;
     }
     producer_ = producer.inbox;
     waiting_ |= bit(producer.index);
     return pops_on_beat() ? beats_->pop.next + credit_delay() : kNever;
   }
   [[gnu::always_inline]] void push(Wheel& wheel, Wavelet wavelet, Cycles arrival) {
-    slots_[place(size_)] = {.time = arrival, .wavelet = wavelet};
+    slots_[tail_] = {.time = arrival, .wavelet = wavelet};
+    tail_ = after(tail_);
     if (size_++ == 0 || beats_) {
       wake_consumer(wheel, arrival);
     }
@@ -99,6 +100,23 @@ class Queue {
   // When `first` and the wavelets behind it in its train arrive. `first` stands for upcoming().
   [[nodiscard]] Forecast arrivals(Wavelet first) const;
   [[nodiscard]] Forecast credits() const;
+
+  // While neither side has a beat, the ring is up to date and these need no settling.
+  [[nodiscard]] bool has_beats() const { return beats_ != nullptr; }
+  [[nodiscard]] bool empty() const { return size_ == 0; }
+  [[nodiscard]] const Slot& head() const { return slots_[head_]; }
+  [[nodiscard]] bool has_room(Cycles now) const {
+    return size_ != capacity_ && slots_[tail_].time <= now;
+  }
+  // Pops the front wavelet and pushes `wavelet` on `target`, neither queue having a beat.
+  [[gnu::always_inline]] void pass(Wheel& wheel, Cycles now, Queue& target, Wavelet wavelet,
+                                   Cycles arrival) {
+    if (beats_ || target.beats_) {
+      __builtin_unreachable();
+    }
+    pop(wheel, now);
+    target.push(wheel, wavelet, arrival);
+  }
 
   [[nodiscard]] bool pushes_on_beat() const { return beats_ && beats_->push.active(); }
   [[nodiscard]] bool pops_on_beat() const { return beats_ && beats_->pop.active(); }
@@ -136,6 +154,9 @@ class Queue {
     const int at = head_ + offset;
     return static_cast<std::uint16_t>(at < capacity_ ? at : at - capacity_);
   }
+  [[nodiscard]] std::uint16_t after(std::uint16_t place) const {
+    return place + 1 == capacity_ ? 0 : place + 1;
+  }
   void wake_producer(Wheel& wheel, Cycles when) {
     if (pushes_on_beat()) {
       beats_->news_for_producer = true;
@@ -153,7 +174,7 @@ class Queue {
     consumer_->awake |= bit(alert_bit_);
     wheel.wake(consumer_->actor, when);
   }
-  void note_if_empty() {
+  [[gnu::always_inline]] void note_if_empty() {
     if (size_ == 0 && !pushes_on_beat()) {
       consumer_->occupied &= ~bit(occupied_bit_);
     }
@@ -170,6 +191,7 @@ class Queue {
   Bits waiting_ = 0;
   std::uint16_t capacity_;
   std::uint16_t head_ = 0;
+  std::uint16_t tail_ = 0;
   std::uint16_t size_ = 0;
   std::uint16_t credit_delay_;
   std::uint8_t occupied_bit_;

@@ -3,6 +3,12 @@
 #include <algorithm>
 
 namespace wafersim {
+namespace {
+
+// In place of an empty optional, which the compiler would keep in memory.
+constexpr Cycles kUnusual{-1};
+
+}  // namespace
 
 Router::Router(const sc_core::sc_module_name& name, Engine& engine, Coord at, HostTraffic& host)
     : sc_module(name),
@@ -11,7 +17,8 @@ Router::Router(const sc_core::sc_module_name& name, Engine& engine, Coord at, Ho
       lanes_(&engine.arena),
       inbox_{.actor = engine.ids.router(at)},
       from_west_edge_(engine.terrain.eastward(at.x)),
-      at_(at) {
+      at_(at),
+      simple_(engine.config.fabric.link_width == 1 && !engine.instruments) {
   for (std::size_t port = 0; port < kPorts; ++port) {
     latencies_[port] =
         static_cast<std::uint16_t>(engine.terrain.latency(at, static_cast<Port>(port)).count());
@@ -60,7 +67,6 @@ Router* Router::beyond(Port port) {
   Lane& next = *lane.next_by(port);
   if (next.open_to.has(opposite(port)) && wavelet.is_plain()) [[likely]] {
     next.admit(wheel, wavelet.bound_for(next.route.tx), arrival);
-    next.prefetch_beyond();
   } else {
     beyond(port)->inspect_entry(lane.color, opposite(port), wavelet, arrival);
   }
@@ -70,32 +76,64 @@ inline bool Router::host_takes_link(Cycles now) const {
   return host_slot(now) <= host_.last_slot && host_.crosses(host_slot(now), at_.x);
 }
 
-// With one lane awake and one way to go there is nothing to choose. Returns false if that is not
-// so.
-inline bool Router::step_lone_lane(unsigned index, Cycles now) {
+// The common move: a data wavelet that has one way to go, no rival for it, and room there. Returns
+// when to look at the lane again, or kUnusual if it needs the full treatment.
+[[gnu::always_inline]] inline Cycles Router::forward(unsigned index, PortSet contested,
+                                                     Cycles now) {
   Lane& lane = *lanes_[index];
-  Cycles next_look = lane.queue.arrival(now);
-  if (next_look <= now) {
-    const Wavelet front = lane.queue.front();
-    const Port port = *front.ports().begin();
-    if (front.ports().several() || front.train() != TrainId::kNone ||
-        host_slot(now) <= host_.last_slot) {
-      return false;
+  if (lane.queue.has_beats() || lane.queue.empty()) {
+    return kUnusual;
+  }
+  const auto [arrival, wavelet] = lane.queue.head();
+  if (arrival > now) {
+    return arrival;
+  }
+  if (wavelet.ports().several() || !(wavelet.ports() & contested).empty() || !wavelet.is_plain()) {
+    return kUnusual;
+  }
+  const Port port = *wavelet.ports().begin();
+  Queue* target = lane.ramp;
+  PortSet onward;
+  if (port != Port::kRamp) {
+    Lane* next = lane.next_by(port);
+    if (next == nullptr || !next->open_to.has(opposite(port))) {
+      return kUnusual;
     }
-    next_look = room_beyond(lane, index, port, now);
-    if (next_look <= now) {
-      arbiters_[number(port)].set_winner(index);
-      send(lane, port, now);
-      engine_.note_movement(now);
-      next_look = std::max(lane.queue.arrival(now), now + 1_cycles);
+    target = &next->queue;
+    onward = next->route.tx;
+    if (shares_ports_ && target->empty()) {
+      next->prefetch_beyond();
     }
   }
-  if (next_look == kNever) {
+  if (target == nullptr || target->has_beats() || !target->has_room(now)) {
+    return kUnusual;
+  }
+
+  lane.queue.pass(engine_.wheel, now, *target, wavelet.bound_for(onward), now + latency(port));
+  arbiters_[number(port)].set_winner(index);
+  engine_.wavelet_hops += is_link(port) ? 1 : 0;
+  engine_.note_movement(now);
+  if (lane.queue.empty()) {
     inbox_.awake &= ~bit(index);
-  } else {
-    engine_.wheel.wake(id(), next_look);
+    return kNever;
   }
-  return true;
+  return lane.queue.head().time;
+}
+
+// The ports that more than one lane, or the host, may want in this cycle.
+inline PortSet Router::contested_ports(Bits lanes, Cycles now) {
+  PortSet contested = host_slot(now) <= host_.last_slot ? PortSet{Port::kEast} : PortSet{};
+  if ((lanes & (lanes - 1)) == 0 || !shares_ports_) {
+    return contested;
+  }
+  PortSet wanted;
+  for (const unsigned index : EachBit{lanes}) {
+    Queue& queue = lanes_[index]->queue;
+    const PortSet ports = queue.arrival(now) <= now ? queue.front().ports() : PortSet{};
+    contested = contested | (wanted & ports);
+    wanted = wanted | ports;
+  }
+  return contested;
 }
 
 void Router::step() {
@@ -103,12 +141,21 @@ void Router::step() {
   if (routes_changed_) [[unlikely]] {
     forget_routes(now);
   }
-  const Bits awake = inbox_.awake;
-  const bool lone =
-      leased_ == 0 && std::has_single_bit(awake) && engine_.config.fabric.link_width == 1;
-  if (!lone || !step_lone_lane(*EachBit{awake}, now)) {
-    arbitrate(now);
+  Bits rest = inbox_.awake;
+  Cycles next_look = kNever;
+  if (leased_ == 0 && simple_) {
+    const PortSet contested = contested_ports(rest, now);
+    for (const unsigned index : EachBit{rest}) {
+      if (const Cycles when = forward(index, contested, now); when != kUnusual) {
+        next_look = std::min(next_look, when);
+        rest &= ~bit(index);
+      }
+    }
   }
+  if ((rest | leased_) != 0) {
+    next_look = std::min(next_look, arbitrate(rest, now));
+  }
+  engine_.wheel.wake(id(), std::max(next_look, now + 1_cycles));
 }
 
 [[gnu::always_inline]] inline void Router::collect(Requests& requests, Bits lanes, Cycles now) {
@@ -126,7 +173,8 @@ void Router::step() {
         }
         requests.lanes[number(port)] |= bit(index);
         requests.ports.add(port);
-        requests.trains |= front.train() != TrainId::kNone ? bit(index) : 0;
+        requests.trains |=
+            front.train() != TrainId::kNone && lane.has_beat_beside(port) ? bit(index) : 0;
         requests_a_port = true;
       }
     }
@@ -157,12 +205,12 @@ inline void Router::grant(Requests& requests, Cycles now, bool host_goes_first) 
   }
 }
 
-void Router::arbitrate(Cycles now) {
+Cycles Router::arbitrate(Bits lanes, Cycles now) {
   Cycles next_look = kNever;
   bool moved = true;
   for (int round = 0; moved && round < engine_.config.fabric.link_width; ++round) {
     Requests requests;
-    collect(requests, inbox_.awake & ~leased_, now);
+    collect(requests, lanes & ~leased_, now);
     if (leased_ != 0) {
       review_leases(requests, now);
     }
@@ -173,7 +221,7 @@ void Router::arbitrate(Cycles now) {
     grant(requests, now, round == 0);
     next_look = requests.next_look;
   }
-  engine_.wheel.wake(id(), std::max(next_look, now + 1_cycles));
+  return next_look;
 }
 
 void Router::observe(Lane& lane, Port port, Wavelet wavelet, Cycles now) {

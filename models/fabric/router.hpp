@@ -73,8 +73,9 @@ class Router final : public sc_core::sc_module {
   // Ends a lease, and adds the lane's requests.
   void release(Requests& requests, unsigned index, Cycles now);
   void grant(Requests& requests, Cycles now, bool host_goes_first);
-  bool step_lone_lane(unsigned index, Cycles now);
-  void arbitrate(Cycles now);
+  PortSet contested_ports(Bits lanes, Cycles now);
+  Cycles forward(unsigned index, PortSet contested, Cycles now);
+  Cycles arbitrate(Bits lanes, Cycles now);
   [[nodiscard]] bool host_takes_link(Cycles now) const;
   Cycles room_beyond(Lane& lane, unsigned index, Port port, Cycles now);
   Cycles inspect_beyond(Lane& lane, unsigned index, Port port, Cycles now);
@@ -82,6 +83,7 @@ class Router final : public sc_core::sc_module {
   void observe(Lane& lane, Port port, Wavelet wavelet, Cycles now);
 
   Lane& add_lane(int capacity, Color color);
+  void claim_ports(PortSet ports);
   Lane& lane_for(Color color);
   Lane* find_next(Lane& lane, Port port);
   void refresh_admission(Color color);
@@ -109,8 +111,13 @@ class Router final : public sc_core::sc_module {
   Bits leased_ = 0;
   Cycles from_west_edge_;
   Coord at_;
+  // Links are one wavelet wide, and nothing is being counted.
+  bool simple_;
   std::array<RoundRobin, kPorts> arbiters_;
   PortSet leased_ports_;
+  // The ports that any lane may ever have sent to, and whether two lanes had one in common.
+  PortSet used_ports_;
+  bool shares_ports_ = false;
   bool routes_changed_ = false;
   std::array<std::uint16_t, kPorts> latencies_{};
   // By color.

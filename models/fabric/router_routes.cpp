@@ -31,6 +31,11 @@ Lane& Router::add_lane(int capacity, Color color) {
   return *lanes_.emplace_back(&engine_.arena.make<Lane>(engine_, capacity, consumer, color));
 }
 
+void Router::claim_ports(PortSet ports) {
+  shares_ports_ = shares_ports_ || !(used_ports_ & ports).empty();
+  used_ports_ = used_ports_ | ports;
+}
+
 Lane& Router::lane_for(Color color) {
   Lane* lane = find(color);
   if (lane == nullptr) {
@@ -54,6 +59,8 @@ void Router::configure(Color color, const ColorConfig& config) {
   Lane& lane = lane_for(color);
   lane.features = config.is_plain() ? nullptr : std::make_unique<Lane::Features>(config);
   lane.route = config.switching.route(config.route);
+  claim_ports(config.route.tx);
+  shares_ports_ = shares_ports_ || config.switching.has_positions();
   lane.suspended = lane.suspended || config.teardown;
   if (config.filter && std::ranges::count_if(lanes_, has_filter) > fabric.filters) {
     engine_.fault(at_,
@@ -114,6 +121,7 @@ void Router::forget_routes(Cycles now) {
 Lane& Router::add_output_queue(int depth, Color color) {
   Lane& lane = add_lane(depth, color);
   lane.is_output_queue = true;
+  claim_ports({Port::kUpRamp});
   return lane;
 }
 

@@ -38,7 +38,7 @@ void HostLink::submit(Command& command) {
       unsent_words_ += share.words;
     }
   }
-  issued_.push_back(&command);
+  issued_.emplace_back(&command, clock_.now());
   submitted_.notify(SC_ZERO_TIME);
 }
 
@@ -60,12 +60,12 @@ void HostLink::carry_transactions() {
     }
     // Whatever the host issues in this cycle goes along.
     clock_.wait_until(clock_.now() + 1_cycles);
-    const std::vector<Command*> batch = std::exchange(issued_, {});
+    const Cycles departure = clock_.now();
     phases_.add({Phase::kNetwork, "host.tcp_overhead"}, clock_.now(),
                 clock_.now() + request_latency_);
     clock_.wait_until(clock_.now() + request_latency_);
-    for (Command* command : batch) {
-      enqueue(Flow::kInbound, *command);
+    for (; !issued_.empty() && issued_.front().second < departure; issued_.pop_front()) {
+      enqueue(Flow::kInbound, *issued_.front().first);
     }
   }
 }

@@ -73,7 +73,8 @@ class HostLink final : public sc_core::sc_module, public LinkPort {
   Cycles reply_latency_;
   Completions completions_;
   PhaseLog phases_;
-  std::vector<Command*> issued_;
+  // Not yet delivered, each with the time at which it was submitted.
+  std::deque<std::pair<Command*, Cycles>> issued_;
   sc_core::sc_event submitted_;
   std::array<Direction, 2> directions_;
   std::int64_t send_buffer_words_;

@@ -25,8 +25,9 @@ struct PeCore {
     }
   }
 
-  // For statistics: the PE is busy from now on, for at least `cycles`.
+  // The PE is busy from now on, for at least `cycles`.
   void note_busy(Gap gap, Cycles cycles) const {
+    engine.last_computation = std::max(engine.last_computation, main_free);
     if (engine.instruments) [[unlikely]] {
       engine.instruments->meter(at).busy(gap, now(), std::max(main_free, now() + cycles));
     }

@@ -43,7 +43,9 @@ Operation::Operation(PeCore& core, const Instruction& instruction, const Operand
                      std::int64_t length)
     : info_(&info_of(instruction.op)),
       length_(length == kEndless ? kEndlessLength : length),
-      scalar_(instruction.scalar) {
+      scalar_(instruction.scalar),
+      copies_(instruction.op == Op::kMov16 || instruction.op == Op::kMov32 ||
+              instruction.op == Op::kFmovh || instruction.op == Op::kFmovs) {
   if (length < 0 || length > kEndless) {
     core.fault(fmt::format("{} has length {}; an operation takes 1 to {} elements", info_->name,
                            length, kEndless - 1));
@@ -135,29 +137,12 @@ void Operation::find_rate(const PeCore& core, Cycles work) {
   width_ = static_cast<std::uint16_t>(reduces || work > 0_cycles ? 1 : width);
 }
 
-Word Operation::compute_one(PeCore& core, std::int64_t element,
-                            std::array<Word, 2> streamed) const {
-  if (endless()) [[unlikely]] {
-    for (const Access& access : access_) {
-      if (access.in_memory()) {
-        check_bounds(core, access, element, 1);
-      }
+void Operation::check_element(const PeCore& core, std::int64_t element) const {
+  for (const Access& access : access_) {
+    if (access.in_memory()) {
+      check_bounds(core, access, element, 1);
     }
   }
-  for (std::size_t i = 0; i < streamed.size(); ++i) {
-    const Access& source = access_[i + 1];
-    if (source.in_memory()) {
-      streamed[i] =
-          load_element(core.memory.read(source.dsd.array) + source.offset(element), source.bytes);
-    } else if (source.kind == Kind::kScalar) {
-      streamed[i] = source.scalar();
-    }
-  }
-  const Word result = info_->apply_one(streamed[0], streamed[1], scalar_);
-  if (const Access& dest = access_[0]; dest.in_memory()) {
-    store_element(core.memory.write(dest.dsd.array) + dest.offset(element), dest.bytes, result);
-  }
-  return result;
 }
 
 const Word* Operation::gather(const PeCore& core, std::size_t source, std::int64_t first,

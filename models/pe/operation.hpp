@@ -32,7 +32,21 @@ class Operation {
   [[nodiscard]] Cycles duration() const { return period_ * ceil_div(length_, width_); }
 
   // `streamed` holds the words of the sources that come from the fabric or a FIFO.
-  Word compute_one(PeCore& core, std::int64_t element, std::array<Word, 2> streamed) const;
+  [[gnu::always_inline]] Word compute_one(PeCore& core, std::int64_t element,
+                                          std::array<Word, 2> streamed) const {
+    if (endless()) [[unlikely]] {
+      check_element(core, element);
+    }
+    const auto& [dest, a, b] = access_;
+    Word result = a.fetch(core, element, streamed[0]);
+    if (!copies_) {
+      result = info_->apply_one(result, b.fetch(core, element, streamed[1]), scalar_);
+    }
+    if (dest.in_memory()) {
+      store_element(core.memory.write(dest.dsd.array) + dest.offset(element), dest.bytes, result);
+    }
+    return result;
+  }
   // `out` takes the results unless the destination is memory.
   void compute(PeCore& core, std::int64_t first, std::int64_t count,
                std::array<const Word*, 2> streamed, Word* out) const;
@@ -54,12 +68,20 @@ class Operation {
       return dsd.dimensions == 1 ? dsd.offset + (element * dsd.strides[0] * bytes)
                                  : element_offset(dsd, element, bytes);
     }
+    [[nodiscard, gnu::always_inline]] Word fetch(const PeCore& core, std::int64_t element,
+                                                 Word streamed) const {
+      if (in_memory()) {
+        return load_element(core.memory.read(dsd.array) + offset(element), bytes);
+      }
+      return kind == Kind::kStream ? streamed : scalar();
+    }
     // A scalar's bits are kept in the offset.
     [[nodiscard]] Word scalar() const { return static_cast<Word>(dsd.offset); }
   };
 
   void check_bounds(const PeCore& core, const Access& access, std::int64_t first,
                     std::int64_t count) const;
+  void check_element(const PeCore& core, std::int64_t element) const;
   void find_rate(const PeCore& core, Cycles work);
   const Word* gather(const PeCore& core, std::size_t source, std::int64_t first, std::size_t count,
                      Word* buffer) const;
@@ -72,6 +94,8 @@ class Operation {
   std::uint16_t width_ = 1;
   // Whether an element may read what an earlier one wrote.
   bool serial_ = false;
+  // A plain move. Whoever stores a 16-bit result drops its high half.
+  bool copies_;
 };
 
 }  // namespace wafersim

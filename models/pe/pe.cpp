@@ -25,6 +25,7 @@ void Pe::load_program(const Program& program) {
     fault(*program.objection());
   }
   core_.program = &program;
+  hears_teardown_ = !program.teardown_handlers().empty();
   core_.memory.load(program, core_.engine.arena);
   core_.tasks = {program.activated(), program.blocked()};
   for (const unsigned task : EachBit{program.activated()}) {

@@ -138,6 +138,15 @@ class Pe final : public sc_core::sc_module {
   [[nodiscard]] Bits listening_queues() const {
     return (ramp_.data_tasks() & core_.tasks.unblocked()) != 0 ? ramp_.occupied() : 0;
   }
+  [[nodiscard]] Cycles teardown_due() const {
+    return hears_teardown_ ? ramp_.router().teardowns_due() : kNever;
+  }
+  // False if the main thread can only wait for one of this PE's operations to complete.
+  [[nodiscard]] bool main_may_act() {
+    return !datapath_.holds_main() &&
+           (resume_ || core_.tasks.runnable() != 0 || listening_queues() != 0 ||
+            teardown_due() != kNever || host_.command_due() != kNever);
+  }
   Candidates candidates(Cycles now);
   std::optional<TaskId> task_for(InputQueue& input) const;
   Task enter(TaskId task, Cycles now);
@@ -150,6 +159,7 @@ class Pe final : public sc_core::sc_module {
   Task running_;
   std::int64_t runs_ = 0;
   Cycles runs_since_;
+  bool hears_teardown_ = false;
   HostAgent host_;
   Ramp ramp_;
   Datapath datapath_;

@@ -24,7 +24,7 @@ void Pe::step() {
   if (host_.copying()) {
     host_.catch_up(now, true);
   }
-  Cycles next_look = run_main(now);
+  Cycles next_look = main_may_act() ? run_main(now) : kNever;
   bool datapath_taken = false;
   if (host_.copying()) {
     datapath_taken = host_.step(now, ramp_);
@@ -37,7 +37,6 @@ void Pe::step() {
     next_look = std::min(next_look, host_.next_look(now, ramp_, datapath_.free()));
   }
   wheel.wake(core_.inbox.actor, std::max(next_look, now + 1_cycles));
-  core_.engine.last_computation = std::max(core_.engine.last_computation, core_.main_free);
 }
 
 void Pe::settle(Cycles now) {
@@ -76,6 +75,9 @@ Gap Pe::main_gap() const {
 
 // Returns when the main thread next has something to do.
 Cycles Pe::run_main(Cycles now) {
+  if (core_.main_free > now) {
+    return core_.main_free;
+  }
   Instruments* const instruments = core_.engine.instruments.get();
   while (core_.main_free <= now && !datapath_.holds_main()) {
     const Gap gap = main_gap();
@@ -162,9 +164,7 @@ Pe::Candidates Pe::candidates(Cycles now) {
   };
 
   offer(kCommandTask, host_.command_due());
-  if (!program.teardown_handlers().empty()) {
-    offer(kTeardownTask, ramp_.router().teardowns_due());
-  }
+  offer(kTeardownTask, teardown_due());
   for (const unsigned index : EachBit{listening_queues()}) {
     InputQueue& input = *ramp_.inputs()[index];
     const Cycles arrival = input.being_read ? kNever : input.queue.arrival(now);

@@ -49,6 +49,23 @@ bool Thread::fifo_refuses() {
   return false;
 }
 
+[[gnu::always_inline]] inline Wavelet Thread::outgoing(Word result) {
+  const FabricOut& out = streams_.out;
+  if (operation_.info().dest_bytes != kWordBytes) {
+    result = join_halves(out.index, low_half(result));
+  }
+  Wavelet wavelet = out.control ? Wavelet::control(result) : Wavelet::data(result);
+  if (train_ != TrainId::kNone) {
+    Train& train = core_.engine.trains[train_];
+    train.words[static_cast<std::size_t>(train.produced++)] = result;
+    ++train.references;
+    wavelet = Wavelet::in_train(train_, static_cast<Word>(done_));
+  }
+  wavelet = wavelet.bound_for({Port::kUpRamp});
+  return out.advance_switch && done_ + 1 == operation_.length() ? wavelet.advancing_switch()
+                                                                : wavelet;
+}
+
 void Thread::fire(Cycles now) {
   Engine& engine = core_.engine;
   if (async_.on_control) [[unlikely]] {
@@ -103,23 +120,6 @@ void Thread::trace(Cycles end) const {
 
 bool Thread::gaps_are_counted(Beat beat) const {
   return core_.engine.instruments && beat.period > operation_.period();
-}
-
-Wavelet Thread::outgoing(Word result) {
-  const FabricOut& out = streams_.out;
-  if (operation_.info().dest_bytes != kWordBytes) {
-    result = join_halves(out.index, low_half(result));
-  }
-  Wavelet wavelet = out.control ? Wavelet::control(result) : Wavelet::data(result);
-  if (train_ != TrainId::kNone) {
-    Train& train = core_.engine.trains[train_];
-    train.words[static_cast<std::size_t>(train.produced++)] = result;
-    ++train.references;
-    wavelet = Wavelet::in_train(train_, static_cast<Word>(done_));
-  }
-  wavelet = wavelet.bound_for({Port::kUpRamp});
-  return out.advance_switch && done_ + 1 == operation_.length() ? wavelet.advancing_switch()
-                                                                : wavelet;
 }
 
 // The last element is always stepped, since it completes the operation.
