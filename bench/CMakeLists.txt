@@ -1,1 +1,1 @@
-# Benchmarks are made with wafersim_program() and use benchmark::benchmark.
+wafersim_program(bandwidth_floor SOURCES floor.cpp USES wafersim_base wafersim::systemc)

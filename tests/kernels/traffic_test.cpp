@@ -1,0 +1,61 @@
+#include "tests/kernels/kernel_runs.hpp"
+
+namespace wafersim {
+namespace {
+
+using Traffic = KernelRuns;
+
+TEST_F(Traffic, AnUnloadedMessageTakesTwoRampsItsHopsAndItsLength) {
+  // In a shift on 2 x 2 every flow has two links to itself, and messages this rare never queue.
+  const nlohmann::json seen =
+      metrics("traffic",
+              "kernel.pattern=shift kernel.width=2 kernel.height=2 kernel.load=0.0005 "
+              "kernel.message_words=5 kernel.cycles=100000 fabric.hop_latency=3");
+  EXPECT_EQ(seen.at("latency_mean"), 2 + (2 * 3) + 2 + 4);
+  EXPECT_EQ(seen.at("latency_p99"), 2 + (2 * 3) + 2 + 4);
+}
+
+TEST_F(Traffic, EveryPatternAcceptsALightLoad) {
+  for (const std::string pattern : {"shift", "transpose", "halo", "permutation"}) {
+    const nlohmann::json seen = metrics("traffic", "kernel.pattern=" + pattern);
+    EXPECT_THAT(seen.at("throughput").get<double>(), is_within(5, 0.05)) << pattern;
+    EXPECT_FALSE(seen.at("saturated")) << pattern;
+  }
+}
+
+TEST_F(Traffic, AShiftSharesNoLinkAndSoNeverSaturates) {
+  EXPECT_FALSE(metrics("traffic", "kernel.pattern=shift kernel.load=0.95 kernel.message_words=64")
+                   .at("saturated"));
+  EXPECT_TRUE(metrics("traffic", "kernel.pattern=shift kernel.load=2").at("saturated"));
+}
+
+TEST_F(Traffic, AnOverloadedTransposeEndsAndCarriesWhatItsDiagonalCan) {
+  const nlohmann::json run = result("traffic", "kernel.load=1");
+  EXPECT_TRUE(run.at("metrics").at("saturated"));
+  // 14 links lead to the diagonal along rows, and its 8 tiles send to themselves.
+  EXPECT_THAT(run.at("metrics").at("throughput").get<double>(), is_within(3, (14.0 + 8) / 64));
+  EXPECT_LT(run.at("cycles"), 3 * 5000);
+}
+
+TEST_F(Traffic, TooFewColorsAreRefusedWithTheNumberNeeded) {
+  EXPECT_THAT(refusal("traffic", "kernel.width=32 kernel.height=32"),
+              testing::ContainsRegex("fabric.colors"));
+  EXPECT_THAT(refusal("traffic", "kernel.width=4"), testing::HasSubstr("needs a square"));
+}
+
+TEST_F(Traffic, LongMessagesGiveTheSameResultWithoutLeases) {
+  for (const std::string pattern : {"shift", "transpose", "halo", "permutation"}) {
+    for (const std::string load : {"0.06", "0.7"}) {
+      expect_same_without_trains(
+          "traffic", "kernel.message_words=70 kernel.cycles=3000 kernel.pattern=" + pattern +
+                         " kernel.load=" + load);
+    }
+  }
+  // This one is busy enough to run block by block, and only while it steps.
+  expect_same_without_trains("traffic",
+                             "kernel.pattern=halo kernel.width=60 kernel.height=31 kernel.load=0.8 "
+                             "kernel.message_words=200 kernel.cycles=600 machine=cs3");
+}
+
+}  // namespace
+}  // namespace wafersim
