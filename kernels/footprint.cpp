@@ -54,7 +54,8 @@ Bytes footprint(const FabricConfig& fabric, Size core, const Demand& demand) {
   // A list's pointer to a part, and the allocator's own.
   constexpr Bytes kPartBookkeeping{32};
   constexpr std::int64_t kUsualLanes = 5;
-  const Bytes tile = Bytes{sizeof(Pe) + sizeof(Router)} + kTileBookkeeping;
+  const Bytes tile =
+      demand.ramp_device.value_or(Bytes{sizeof(Pe)}) + Bytes{sizeof(Router)} + kTileBookkeeping;
   const Bytes lane = Bytes{sizeof(Lane)} + kPartBookkeeping +
                      (Bytes{sizeof(Wavelet) + sizeof(Cycles)} * fabric.buffer_depth);
   const Bytes operation = Bytes{sizeof(Thread)} + kPartBookkeeping;

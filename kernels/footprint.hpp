@@ -18,6 +18,8 @@ struct Demand {
   std::optional<std::int64_t> lanes{};
   // Fabric operations that are live at once.
   std::int64_t operations = 0;
+  // What each tile has beside its router, if that is not a PE.
+  std::optional<Bytes> ramp_device{};
 };
 
 Bytes footprint(const FabricConfig& fabric, Size core, const Demand& demand);

@@ -163,6 +163,11 @@ void Scenario::check_channels() const {
   }
 }
 
+const Key* Scenario::find_key(std::string_view name) const {
+  const Key* key = machine_keys_.find(name);
+  return key != nullptr ? key : kernel_keys_.find(name);
+}
+
 void Scenario::resolve(const Placement& placement) {
   config_.fabric.dims = placement.dims;
   config_.fabric.offsets = placement.offsets;
@@ -172,10 +177,8 @@ InputError Scenario::located(const InputError& error) const {
   if (error.key().empty()) {
     return error;
   }
-  for (const Keys* keys : {&machine_keys_, &kernel_keys_}) {
-    if (const Key* key = keys->find(error.key())) {
-      return InputError(key->origin().value_or(whole_file_).locate(error.what()));
-    }
+  if (const Key* key = find_key(error.key())) {
+    return InputError(key->origin().value_or(whole_file_).locate(error.what()));
   }
   return InputError(whole_file_.locate(error.what()));
 }

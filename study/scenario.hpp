@@ -35,6 +35,8 @@ class Scenario {
   [[nodiscard]] const std::string& kernel_name() const { return kernel_name_; }
   [[nodiscard]] Kernel& kernel() { return *kernel_; }
   [[nodiscard]] const Keys& kernel_keys() const { return kernel_keys_; }
+  // Of the machine or the kernel; null if neither has it.
+  [[nodiscard]] const Key* find_key(std::string_view name) const;
 
   // Fills in fabric.dims and fabric.offsets as a run chose them.
   void resolve(const Placement& placement);

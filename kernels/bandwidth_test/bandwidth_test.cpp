@@ -3,6 +3,7 @@
 
 #include "base/errors.hpp"
 #include "kernels/kernel.hpp"
+#include "kernels/needs.hpp"
 #include "kernels/rectangle.hpp"
 #include "kernels/sync/barrier.hpp"
 #include "kernels/sync/stopwatch.hpp"
@@ -42,6 +43,10 @@ class BandwidthTest final : public Kernel {
       throw InputError("kernel.strips", fmt::format("is {}, but {} columns make 1 to {} strips",
                                                     strips_, size_.width, size_.width));
     }
+    require(config, "bandwidth_test",
+            {.input_queue = kBarrier.queues.back(),
+             .output_queue = kBarrier.queues.back(),
+             .local_task = kBarrier.tasks.front()});
     nonblock_ = nonblock_.value_or(direction_ != CommandKind::kD2h);
     return size_;
   }
@@ -51,16 +56,10 @@ class BandwidthTest final : public Kernel {
     const auto data = program.allocate<Word>("A", pe_length_);
     program.export_array("A", data);
     stopwatch_.emplace(program);
-    barrier_.emplace(wafer, program,
-                     Barrier::Resources{.row = {Color{0}, Color{1}},
-                                        .column = {Color{2}, Color{3}},
-                                        .release = Color{4},
-                                        .queues = {QueueId{2}, QueueId{3}, QueueId{4}},
-                                        .tasks = {TaskId{16}, TaskId{17}, TaskId{18}}},
-                     [this](Pe& pe) -> Task {
-                       stopwatch_->take_reference(pe);
-                       return {};
-                     });
+    barrier_.emplace(wafer, program, kBarrier, [this](Pe& pe) -> Task {
+      stopwatch_->take_reference(pe);
+      return {};
+    });
     program.export_function("f_sync", [this](Pe& pe) -> Task {
       barrier_->arrive(pe);
       return {};
@@ -124,12 +123,20 @@ class BandwidthTest final : public Kernel {
     }
   }
 
-  // Each word lies once in a PE and once in the host's array.
+  // Each word lies once in a PE and once in the host's array, and every call is remembered.
   [[nodiscard]] Demand demand() const override {
-    return {.data = Bytes{kWordBytes} * 2 * size_.area() * pe_length_};
+    const Bytes call{sizeof(Command) + (2 * sizeof(CommandRecord))};
+    return {.data = (Bytes{kWordBytes} * 2 * size_.area() * pe_length_) +
+                    (call * loop_count_ * strips_)};
   }
 
  private:
+  static constexpr Barrier::Resources kBarrier{.row = {Color{0}, Color{1}},
+                                               .column = {Color{2}, Color{3}},
+                                               .release = Color{4},
+                                               .queues = {QueueId{2}, QueueId{3}, QueueId{4}},
+                                               .tasks = {TaskId{16}, TaskId{17}, TaskId{18}}};
+
   struct Strip {
     Roi roi;
     Tensor tensor;

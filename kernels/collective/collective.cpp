@@ -99,7 +99,10 @@ class Collective final : public Kernel {
   }
 
   [[nodiscard]] Demand demand() const override {
-    return {.data = Bytes{kWordBytes} * size_.area() * length_, .operations = size_.area()};
+    // As measured: a reduction's further lanes and operations, and its coroutine's frame.
+    const Bytes reduction{reduces() ? 2048 : 0};
+    return {.data = ((Bytes{kWordBytes} * length_) + reduction) * size_.area(),
+            .operations = size_.area()};
   }
 
  private:

@@ -66,6 +66,8 @@ class ColorSwap final : public Kernel {
     check(sums);
   }
 
+  [[nodiscard]] Demand demand() const override { return {.data = Bytes{kWordBytes} * count_}; }
+
  private:
   static constexpr Color kRed{0};
   static constexpr Color kBlue{1};

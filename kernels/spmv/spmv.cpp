@@ -27,8 +27,9 @@ class Spmv final : public Kernel {
 
   Size prepare(const Config& config) override {
     require(config, "spmv", needs(config));
-    // Cutting a matrix up takes memory for every PE, so a size beyond the wafer is refused first.
+    // Cutting a matrix up takes memory for every PE, so a size that cannot run is refused first.
     place(config, size_);
+    require_memory_for_tiles(config.fabric, size_);
     if (config.pe.memory <= kCodeBytes) {
       throw InputError("pe.memory", fmt::format("is {} bytes, but spmv keeps {} for its code",
                                                 config.pe.memory.count(), kCodeBytes.count()));

@@ -39,6 +39,7 @@ class Traffic final : public Kernel {
           fmt::format("is transpose, which needs a square, but the rectangle is {} x {}",
                       size_.width, size_.height));
     }
+    refuse_hopeless_pattern();
     seed_ = static_cast<std::uint64_t>(config.seed);
     return size_;
   }
@@ -80,7 +81,42 @@ class Traffic final : public Kernel {
     report(tally, metrics);
   }
 
+  [[nodiscard]] Demand demand() const override {
+    const Bytes flow{sizeof(Sink) + sizeof(Outflow) + sizeof(FlowEnds)};
+    const std::int64_t flows = size_.area() * flows_per_tile();
+    return {.data = flow * flows,
+            .lanes = static_cast<std::int64_t>(total_hops()) + flows,
+            .ramp_device = Bytes{sizeof(Source)}};
+  }
+
  private:
+  [[nodiscard]] std::int64_t flows_per_tile() const {
+    return pattern_ == Pattern::kHalo ? std::ssize(kLinkPorts) : 1;
+  }
+
+  // The routers on all routes, without detours. For a permutation it is the mean over all seeds.
+  [[nodiscard]] double total_hops() const {
+    const auto mean_distance = [&](double side) {
+      return pattern_ == Pattern::kShift ? 2 * (side - 1) / side : ((side * side) - 1) / (3 * side);
+    };
+    const double links =
+        pattern_ == Pattern::kHalo ? 1 : mean_distance(size_.width) + mean_distance(size_.height);
+    return static_cast<double>(size_.area() * flows_per_tile()) * (links + 1);
+  }
+
+  // Routing would give a closer count of colors, but takes seconds on a large mesh.
+  void refuse_hopeless_pattern() const {
+    constexpr double kQuickToRoute = 4e6;
+    const auto mean_load = static_cast<unsigned>(total_hops() / static_cast<double>(size_.area()));
+    if (mean_load > kMostColors && total_hops() > kQuickToRoute) {
+      throw InputError(
+          "kernel.pattern",
+          fmt::format("cannot be routed on {} x {} PEs: at least {} colors are needed, "
+                      "but fabric.colors goes up to {} (use a smaller rectangle)",
+                      size_.width, size_.height, mean_load, kMostColors));
+    }
+  }
+
   // In the order of the senders.
   template <class Visit>
   void for_each_pair(Visit visit) const {

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 #include <optional>
+#include <tuple>
 #include <utility>
 
 #include "base/errors.hpp"
@@ -124,14 +126,58 @@ std::vector<SweepAxis> axes_of_scenario(const std::vector<Setting>& layers) {
   return axes;
 }
 
+// Leaves the keys of a `sweep` section, which every point checks, without their lists, which every
+// point would copy.
+void drop_lists(Setting& section) {
+  if (section.kind == Setting::Kind::kList) {
+    section.children.clear();
+  }
+  for (Setting& entry : section.children) {
+    drop_lists(entry);
+  }
+}
+
+StudyPoint without_sweep_lists(const StudyPoint& base) {
+  std::vector<Setting> layers = base.layers();
+  for (Setting& entry : layers.front().children) {
+    if (entry.name == kSweepKey) {
+      drop_lists(entry);
+    }
+  }
+  return StudyPoint(std::move(layers));
+}
+
+// The places of the values that `axis`'s key refuses in `sample`. Loading a whole scenario for each
+// value takes a hundred times as long, so these go first.
+std::vector<std::size_t> suspect_values(const StudyPoint& sample, const SweepAxis& axis) {
+  std::optional<Scenario> scenario;
+  try {
+    scenario.emplace(sample.layers());
+  } catch (const InputError&) {
+    return {};
+  }
+  std::vector<std::size_t> places;
+  const Key* declared = scenario->find_key(axis.key);
+  if (declared == nullptr) {
+    return places;
+  }
+  Key key = *declared;
+  for (std::size_t place = 0; place < axis.settings.size(); ++place) {
+    try {
+      key.assign(axis.settings[place]);
+    } catch (const InputError&) {
+      places.push_back(place);
+    }
+  }
+  return places;
+}
+
 // A path is shown as it was written, since its absolute form differs from one checkout to the next.
 Value value_as_read(const Scenario& scenario, const Setting& setting) {
-  for (const Keys* keys : {&scenario.machine_keys(), &scenario.kernel_keys()}) {
-    const Key* key = keys->find(setting.name);
-    if (key != nullptr && !std::holds_alternative<Setting>(key->value())) {
-      return std::holds_alternative<std::filesystem::path>(key->value()) ? Value{setting.text}
-                                                                         : key->value();
-    }
+  const Key* key = scenario.find_key(setting.name);
+  if (key != nullptr && !std::holds_alternative<Setting>(key->value())) {
+    return std::holds_alternative<std::filesystem::path>(key->value()) ? Value{setting.text}
+                                                                       : key->value();
   }
   // The key declares no type, so its text decides.
   return parse_value(setting, std::int64_t{})
@@ -145,6 +191,7 @@ Value value_as_read(const Scenario& scenario, const Setting& setting) {
 SweepPlan::SweepPlan(Setting scenario, const std::vector<std::string>& overrides,
                      const std::vector<std::string>& varied)
     : base_(std::move(scenario), overrides), axes_(axes_of_scenario(base_.layers())) {
+  base_ = without_sweep_lists(base_);
   std::vector<std::string> seen;
   for (const std::string& assignment : varied) {
     SweepAxis axis = read_varied(assignment);
@@ -174,8 +221,16 @@ SweepPlan::SweepPlan(Setting scenario, const std::vector<std::string>& overrides
   std::ranges::sort(order, {},
                     [&](std::size_t axis) { return std::pair{axes_[axis].settings.size(), axis}; });
   for (const std::size_t axis : order) {
+    for (const std::size_t place : suspect_values(point(0), axes_[axis])) {
+      std::ignore = checked_value(axis, place);
+    }
+    std::map<std::string, Value> checked;
     for (std::size_t place = 0; place < axes_[axis].settings.size(); ++place) {
-      axes_[axis].values.push_back(checked_value(axis, place));
+      const auto [entry, fresh] = checked.try_emplace(axes_[axis].settings[place].flow_text());
+      if (fresh) {
+        entry->second = checked_value(axis, place);
+      }
+      axes_[axis].values.push_back(entry->second);
     }
   }
 }
