@@ -6,8 +6,10 @@ project(
   LANGUAGES CXX)
 
 option(WAFERSIM_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(WAFERSIM_INSTALL "Install and package wafersim" ${PROJECT_IS_TOP_LEVEL})
 option(WAFERSIM_WERROR "Treat compiler warnings as errors" OFF)
 option(WAFERSIM_LTO "Optimize across files in Release builds" ON)
+option(WAFERSIM_SANITIZE "Build with ASan, UBSan and the fuzz targets; needs Clang" OFF)
 
 include(cmake/compiler.cmake)
 include(cmake/dependencies.cmake)
@@ -22,8 +24,17 @@ add_subdirectory(kernels)
 add_subdirectory(study)
 add_subdirectory(cli)
 
+if(WAFERSIM_INSTALL)
+  include(cmake/install.cmake)
+  include(packaging/deb.cmake)
+endif()
+
 if(WAFERSIM_TESTS)
+  find_package(benchmark REQUIRED)
+  find_package(GTest REQUIRED)
+  find_package(rapidcheck REQUIRED)
   enable_testing()
   add_subdirectory(tests)
   add_subdirectory(bench)
+  add_subdirectory(examples)
 endif()

@@ -52,6 +52,8 @@ class Key {
   [[nodiscard]] std::string value_text() const;
   // What would work, as in "a whole number from 1 to 16".
   [[nodiscard]] std::string accepts() const;
+  [[nodiscard]] const Binding& binding() const { return binding_; }
+  [[nodiscard]] const std::optional<std::pair<Value, Value>>& bounds() const { return range_; }
   // Where the value was last assigned; empty while it is the default.
   [[nodiscard]] const std::optional<Origin>& origin() const { return origin_; }
 

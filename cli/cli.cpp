@@ -10,7 +10,9 @@
 
 #include "base/errors.hpp"
 #include "cli/commands.hpp"
+#include "cli/documents.hpp"
 #include "cli/study_commands.hpp"
+#include "study/manual/manual.hpp"
 #include "study/output.hpp"
 #include "study/sweep/slurm_batch.hpp"
 
@@ -120,6 +122,22 @@ CLI::App* add_validate(CLI::App& app, ValidateOptions& options) {
   return validate;
 }
 
+// These commands only print a text, which they do as the last step of parsing.
+void add_text_commands(CLI::App& app, std::string& topic) {
+  app.add_subcommand("init", "Print a commented scenario to start from")
+      ->callback([&] { print_output(starting_scenario(topic)); })
+      ->add_option("name", topic, "A kernel, or a ready-made workload or study")
+      ->type_name("KERNEL|EXAMPLE");
+  app.add_subcommand("schema", "Print a JSON schema of scenarios, for editors")->callback([] {
+    print_output(scenario_schema());
+  });
+
+  CLI::App* document = app.add_subcommand("document")->group("")->require_subcommand(1);
+  document->add_subcommand("man")->callback([&] { print_output(man_page(app)); });
+  document->add_subcommand("bash")->callback([&] { print_output(bash_completion(app)); });
+  document->add_subcommand("reference")->callback([] { print_output(scenario_reference()); });
+}
+
 ExitStatus dispatch(int argc, const char* const* argv) {
   CLI::App app{"A discrete-event simulator of a wafer-scale engine and its host link.", "wafersim"};
   app.set_version_flag("--version", "wafersim " WAFERSIM_VERSION);
@@ -157,6 +175,7 @@ ExitStatus dispatch(int argc, const char* const* argv) {
   CLI::App* describe = app.add_subcommand("describe", "Explain kernels, machines and keys");
   describe->add_option("topic", topic, "What to explain; without it, an overview")
       ->type_name("KERNEL|MACHINE|KEY");
+  add_text_commands(app, topic);
 
   try {
     app.parse(argc, argv);
@@ -191,7 +210,10 @@ ExitStatus dispatch(int argc, const char* const* argv) {
   if (describe->parsed()) {
     return describe_command(topic);
   }
-  throw InputError("a command is needed\n\n" + app.help());
+  if (app.get_subcommands().empty()) {
+    throw InputError("a command is needed\n\n" + app.help());
+  }
+  return ExitStatus::kOk;
 }
 
 ExitStatus complain(ExitStatus status, std::string_view message, std::string_view detail = "") {

@@ -13,8 +13,13 @@ set(CMAKE_COMPILE_WARNING_AS_ERROR ${WAFERSIM_WERROR})
 
 # Most of a file's compile time goes to library headers, so files are compiled in batches. Names that
 # are local to a file must therefore be unique within its target.
-set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile the files of a target in batches")
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 20 CACHE STRING "Files in one batch")
+# These stay out of the cache, where they would reach a project that includes this one.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set(CMAKE_UNITY_BUILD ON)
+endif()
+if(NOT DEFINED CMAKE_UNITY_BUILD_BATCH_SIZE)
+  set(CMAKE_UNITY_BUILD_BATCH_SIZE 20)
+endif()
 
 # Contraction into fused multiply-adds would make simulated arithmetic depend on the host.
 add_compile_options(-ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow)
@@ -25,6 +30,16 @@ endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # It takes a source file in a batch for a header.
   add_compile_options(-Wno-subobject-linkage)
+endif()
+
+if(WAFERSIM_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all)
+  # Checked loops cannot be vectorized, which Clang would report for each `omp simd`.
+  add_compile_options(${sanitizers} -O1 -gline-tables-only -Wno-pass-failed)
+  # ASan loses track of the stack at SystemC's first switch of coroutines, and then reports errors
+  # that are none. The standard library's own checks cover arrays there, and those in arenas.
+  add_compile_options("SHELL:-mllvm -asan-stack=0" -D_GLIBCXX_ASSERTIONS)
+  add_link_options(${sanitizers})
 endif()
 
 if(WAFERSIM_LTO)

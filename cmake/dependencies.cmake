@@ -1,4 +1,5 @@
 # Third-party libraries, all from the system. Imported targets keep their headers' warnings quiet.
+# The installed CMake package reads this file too.
 
 find_package(Boost REQUIRED)
 find_package(CLI11 REQUIRED)
@@ -9,15 +10,10 @@ find_package(yaml-cpp REQUIRED)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(SystemC REQUIRED IMPORTED_TARGET systemc)
 
-if(WAFERSIM_TESTS)
-  find_package(benchmark REQUIRED)
-  find_package(GTest REQUIRED)
-  find_package(rapidcheck REQUIRED)
-endif()
-
 # SystemC links only with code that declares the C++ standard which the library was built with.
 include(CheckCXXSourceCompiles)
 block()
+  set(CMAKE_CXX_STANDARD 20)
   set(CMAKE_REQUIRED_LIBRARIES PkgConfig::SystemC)
   check_cxx_source_compiles(
     "#include <systemc>

@@ -9,6 +9,22 @@ function(wafersim_expose_headers target folder)
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${root}>)
 endfunction()
 
+# Offers the library wafersim_NAME to other projects as wafersim::NAME, installed or not.
+function(wafersim_export name)
+  set(target wafersim_${name})
+  add_library(wafersim::${name} ALIAS ${target})
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+  set_property(GLOBAL APPEND PROPERTY WAFERSIM_LIBRARIES ${target})
+  # Their kernels, and the inline code that they compile, must round as the library does.
+  target_compile_options(${target} INTERFACE -ffp-contract=off)
+  if(CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE AND CMAKE_BUILD_TYPE STREQUAL Release)
+    target_link_options(${target} INTERFACE $<INSTALL_INTERFACE:-flto=auto>)
+  endif()
+endfunction()
+
+# SystemC's own main() is never run, but its call to sc_main() must still resolve.
+set(WAFERSIM_OWN_MAIN "LINKER:--defsym=sc_main=main")
+
 # wafersim_layer(NAME [WHOLE] SOURCES file... USES target...)
 #
 # Makes the static library wafersim_NAME of the top-level folder NAME. WHOLE links every one of its
@@ -26,9 +42,10 @@ function(wafersim_layer name)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_link_libraries(${target} PUBLIC ${arg_USES})
   wafersim_expose_headers(${target} ${name})
+  wafersim_export(${name})
   if(arg_WHOLE)
     target_link_options(${target} INTERFACE
-                        "LINKER:--whole-archive,$<TARGET_FILE:${target}>,--no-whole-archive")
+                        "LINKER:--whole-archive,$<TARGET_FILE:wafersim::${name}>,--no-whole-archive")
   endif()
 endfunction()
 
@@ -39,6 +56,5 @@ function(wafersim_program target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
   add_executable(${target} ${arg_SOURCES})
   target_link_libraries(${target} PRIVATE ${arg_USES})
-  # SystemC's own main() is never run, but its call to sc_main() must still resolve.
-  target_link_options(${target} PRIVATE "LINKER:--defsym=sc_main=main")
+  target_link_options(${target} PRIVATE ${WAFERSIM_OWN_MAIN})
 endfunction()

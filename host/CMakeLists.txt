@@ -11,3 +11,5 @@ wafersim_layer(
     wait_text.cpp
     waits.cpp
   USES wafersim_models Boost::headers)
+
+add_subdirectory(tlm)

@@ -55,6 +55,8 @@ class Kernel {
 
 struct KernelType {
   std::string summary;
+  // Lines of YAML, indented by two, that `wafersim init` prints for parameters that are trees.
+  std::string starter;
   std::function<std::unique_ptr<Kernel>()> make;
 };
 
@@ -64,8 +66,9 @@ std::map<std::string, KernelType>& kernel_types();
 // Define one of these at namespace scope to make `K` available as `kernel.name`.
 template <class K>
 struct RegisterKernel {
-  RegisterKernel(const char* name, const char* summary) noexcept {
-    kernel_types()[name] = {.summary = summary, .make = [] { return std::make_unique<K>(); }};
+  RegisterKernel(const char* name, const char* summary, const char* starter = "") noexcept {
+    kernel_types()[name] = {
+        .summary = summary, .starter = starter, .make = [] { return std::make_unique<K>(); }};
   }
 };
 

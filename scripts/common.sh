@@ -8,6 +8,7 @@ build_packages=(g++ make cmake ninja-build pkgconf libsystemc-dev libboost-graph
   libfmt-dev libyaml-cpp-dev nlohmann-json3-dev zlib1g-dev libjs-chart.js)
 test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev)
 lint_packages=(clang-format-19 clang-tidy-19)
+sanitizer_packages=(clang-19 libclang-rt-19-dev llvm-19)
 
 needed=("${build_packages[@]}")
 
@@ -62,3 +63,14 @@ job_count() {
 
 # build [CMAKE_BUILD_ARGUMENT...]
 build() { cmake --build "$root/build" --parallel "$(job_count)" "$@"; } >&2 </dev/null
+
+# build_sanitized TARGET...
+#
+# Builds in build-sanitize, with ASan, UBSan and the coverage that guides the fuzz targets.
+build_sanitized() {
+  needed+=("${test_packages[@]}" "${sanitizer_packages[@]}")
+  install_missing
+  configure "$root/build-sanitize" -DCMAKE_CXX_COMPILER=clang++-19 -DCMAKE_BUILD_TYPE=None \
+    -DWAFERSIM_SANITIZE=ON -DWAFERSIM_TESTS=ON -DWAFERSIM_LTO=OFF
+  cmake --build "$root/build-sanitize" --parallel "$(job_count)" --target "$@"
+} >&2 </dev/null

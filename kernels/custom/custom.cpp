@@ -120,8 +120,27 @@ class Custom final : public Kernel {
   std::optional<Interpreter> interpreter_;
 };
 
+constexpr const char* kStarter =
+    R"(  # numbers that the rest can use as $NAME, and that a sweep can vary
+  vars: {n: 64}
+  # named streams of words, routed and colored automatically
+  flows:
+    next: {by: [1, 0]}  # from every PE to the one east of it
+  # what PEs do once per launch; `at: {x: 0}` beside `steps` would pick a region
+  programs:
+    - steps:
+        - recv: {flow: next, words: $n}
+        - compute: {op: fmacs, length: $n}
+        - send: {flow: next, words: $n}
+  # what the host does; words are per PE
+  host:
+    - h2d: {words: $n}
+    - launch
+    - d2h: {words: 1}
+)";
+
 const RegisterKernel<Custom> custom_kernel{
-    "custom", "Your own flows, PE programs and host script, written in the scenario"};
+    "custom", "Your own flows, PE programs and host script, written in the scenario", kStarter};
 
 }  // namespace
 }  // namespace wafersim::custom

@@ -84,6 +84,43 @@ TEST_F(Cli, ReachingALimitExitsWith4AndStillGivesAResult) {
   EXPECT_EQ(nlohmann::json::parse(outcome.out).at("status"), "limit");
 }
 
+TEST_F(Cli, InitPrintsAScenarioThatRunsForEveryKernel) {
+  const auto schema = nlohmann::json::parse(wafersim("schema").out);
+  const auto kernels = schema.at("/properties/kernel/properties/name/anyOf/0/enum"_json_pointer);
+  ASSERT_FALSE(kernels.empty());
+  for (const std::string kernel : kernels) {
+    write("start.yaml", wafersim("init " + kernel).out);
+    EXPECT_THAT(wafersim("run start.yaml").out, StartsWith(kernel + " on cs2: ok"));
+    EXPECT_EQ(wafersim("sweep start.yaml").status, 0) << kernel;
+  }
+}
+
+TEST_F(Cli, InitPrintsAnExampleByNameAndListsTheNamesForAnyOther) {
+  EXPECT_EQ(wafersim("init halo").out, read(WAFERSIM_SOURCE_DIR "/scenarios/custom/halo.yaml"));
+  const Outcome outcome = wafersim("init hallo");
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_THAT(outcome.err, testing::AllOf(HasSubstr("matvec"), HasSubstr("halo")));
+}
+
+TEST_F(Cli, TheReferencePageIsCurrent) {
+  EXPECT_TRUE(wafersim("document reference").out == read(WAFERSIM_SOURCE_DIR "/docs/reference.md"))
+      << "run scripts/update-reference";
+}
+
+TEST_F(Cli, AMachineWithTooFewQueuesIsBadInput) {
+  const Outcome outcome = wafersim("run case.yaml --set pe.input_queues=[4,4,4]");
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_THAT(outcome.err, HasSubstr("lists 3 queues, but bandwidth_test needs 5"));
+}
+
+// The mean route of a transpose on n x n crosses 1 + 2 (n^2 - 1) / 3n routers.
+TEST_F(Cli, AHopelessTransposeIsRefusedByItsMeanLoad) {
+  write("big.yaml", "kernel: {name: traffic, pattern: transpose, width: 700, height: 700}");
+  const Outcome outcome = wafersim("run big.yaml");
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_THAT(outcome.err, HasSubstr("at least 467 colors"));
+}
+
 TEST_F(Cli, OutSparesAFileThatTheUserWrote) {
   write("out/result.json", "{}");
   EXPECT_EQ(wafersim("run case.yaml --out out").status, 2);

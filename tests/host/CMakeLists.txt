@@ -1,1 +1,2 @@
-wafersim_test(host SOURCES buffer_test.cpp copy_test.cpp runtime_test.cpp USES wafersim_study)
+wafersim_test(host SOURCES buffer_test.cpp copy_test.cpp runtime_test.cpp tlm_bridge_test.cpp
+              USES wafersim_study wafersim_tlm)

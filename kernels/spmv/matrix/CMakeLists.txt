@@ -14,3 +14,4 @@ add_library(
   words.cpp)
 target_link_libraries(wafersim_matrix PUBLIC wafersim_base PRIVATE fmt::fmt ZLIB::ZLIB)
 wafersim_expose_headers(wafersim_matrix kernels)
+wafersim_export(matrix)
