@@ -26,13 +26,12 @@ enum class Blame : std::uint8_t {
 };
 
 bool sends_on(const Pe& pe, Color color) {
+  bool sends = false;
   for (const unsigned index : EachBit{pe.datapath().live()}) {
     const Streams& streams = pe.datapath().thread(index)->streams();
-    if (streams.output != nullptr && streams.out.color == color) {
-      return true;
-    }
+    sends = sends || (streams.output != nullptr && streams.out.color == color);
   }
-  return false;
+  return sends;
 }
 
 Blame blame_of(const Wait& wait, Wafer& wafer, bool in_cycle) {

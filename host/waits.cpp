@@ -115,7 +115,7 @@ std::vector<Wait> find_leftovers(Wafer& wafer, Cycles now) {
       InputQueue& input = *ramp.inputs()[index];
       add(input.color, input.queue.size(now), {Obstacle::Kind::kReceiver, at, input.color});
     }
-    Router& router = wafer.router(at);
+    const Router& router = wafer.router(at);
     for (const unsigned index : EachBit{router.occupied()}) {
       if (Lane& lane = *router.lanes()[index]; lane.queue.size(now) != 0) {
         add(lane.color, lane.queue.size(now), finder.downstream(at, lane));

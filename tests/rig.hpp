@@ -117,8 +117,8 @@ class Rig {
   }
 
   // Both are left to the end of the process.
-  static inline Wafer* wafer_ = nullptr;
-  static inline Session* session_ = nullptr;
+  Wafer* wafer_ = nullptr;
+  Session* session_ = nullptr;
   std::map<std::pair<int, int>, Program*> programs_;
 };
 

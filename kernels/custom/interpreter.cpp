@@ -275,7 +275,8 @@ void Interpreter::finish_piece(Pe& pe, State& state, std::size_t slot) const {
       state.patterns[*end].advance(words);
     }
   }
-  if ((state.words_left(slot) -= words) == 0) {
+  state.words_left(slot) -= words;
+  if (state.words_left(slot) == 0) {
     --state.live_transfers;
   }
 }

@@ -15,7 +15,7 @@ std::vector<QueueId> by_depth(const std::vector<int>& depths, int first) {
   for (int id = first; id < std::ssize(depths); ++id) {
     ids.push_back(static_cast<QueueId>(id));
   }
-  std::ranges::stable_sort(ids, std::greater{}, [&](QueueId id) { return depths[number(id)]; });
+  std::ranges::sort(ids, {}, [&](QueueId id) { return std::pair{-depths[number(id)], id}; });
   return ids;
 }
 
@@ -90,7 +90,7 @@ class QueueChooser {
         found.push_back(end);
       }
     }
-    std::ranges::stable_sort(found, {}, [&](std::size_t end) { return uses_[end].first; });
+    std::ranges::sort(found, {}, [&](std::size_t end) { return std::pair{uses_[end].first, end}; });
     return found;
   }
 

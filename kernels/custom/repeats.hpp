@@ -17,7 +17,8 @@ class Repeats {
 
   // Returns how many steps are written before it.
   std::uint32_t count(const Node& step) {
-    if ((steps_ += runs_) > most_steps_) {
+    steps_ += runs_;
+    if (steps_ > most_steps_) {
       throw step.place().error(
           fmt::format("makes {} steps in all, with repeats written out, but at most {} are allowed",
                       steps_, most_steps_));

@@ -31,6 +31,7 @@ class Allreduce {
   [[nodiscard]] Coord broadcaster() const { return {size_.width - 1, size_.height - 1}; }
 
  private:
+  // NOLINTNEXTLINE(performance-enum-size): it lies in PE memory, whose smallest word this is.
   enum class Stage : std::uint16_t { kRows, kColumns, kBroadcast, kDone };
 
   Task run_stage(Pe& pe) const;

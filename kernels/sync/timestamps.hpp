@@ -14,8 +14,8 @@ class TimestampSlots {
 
   // Room for `count` readings, rounded up to whole 32-bit words.
   TimestampSlots(Program& program, std::string name, int count)
-      : halves_(program.allocate<std::uint16_t>(std::move(name), 2 * ceil_div(count * kHalves, 2),
-                                                kWordBytes)) {}
+      : halves_(program.allocate<std::uint16_t>(
+            std::move(name), 2 * ceil_div(std::int64_t{count} * kHalves, 2), kWordBytes)) {}
 
   [[nodiscard]] Array<std::uint16_t> array() const { return halves_; }
 

@@ -57,9 +57,9 @@ void Source::begin_message(const SourceRules& rules) {
   Engine& engine = rules.engine;
   train_ = engine.fabric_leases && words >= Trains::kShortest && !engine.trains.exhausted()
                ? engine.trains.open(words)
-               : TrainId::kNone;
-  next_try_ = train_ != TrainId::kNone ? 1 : words;
-  if (train_ != TrainId::kNone) {
+               : kNoTrain;
+  next_try_ = train_ != kNoTrain ? 1 : words;
+  if (train_ != kNoTrain) {
     Train& train = engine.trains[train_];
     for (int i = 0; i < words; ++i) {
       train.words[static_cast<std::size_t>(i)] = message_word(first, i);
@@ -74,9 +74,8 @@ void Source::send_word(const SourceRules& rules, Cycles now) {
     begin_message(rules);
   }
   const Wavelet wavelet =
-      train_ != TrainId::kNone
-          ? Wavelet::in_train(train_, static_cast<Word>(sent_))
-          : Wavelet::data(message_word(static_cast<Word>(created_.count()), sent_));
+      train_ != kNoTrain ? Wavelet::in_train(train_, static_cast<Word>(sent_))
+                         : Wavelet::data(message_word(static_cast<Word>(created_.count()), sent_));
   lane().admit(rules.engine.wheel, wavelet.bound_for(lane().route.tx),
                now + rules.engine.config.fabric.ramp_latency);
   if (++sent_ < rules.load.message_words) {

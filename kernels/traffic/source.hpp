@@ -53,7 +53,7 @@ class Source {
   std::int64_t ideal_end_ = 0;
   // The cycle in which the lease began, if there is one.
   Cycles leased_since_ = kNever;
-  TrainId train_ = TrainId::kNone;
+  TrainId train_ = kNoTrain;
   int sent_ = 0;
   int next_try_ = 0;
   std::uint8_t turn_ = 0;

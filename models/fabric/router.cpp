@@ -173,8 +173,7 @@ void Router::step() {
         }
         requests.lanes[number(port)] |= bit(index);
         requests.ports.add(port);
-        requests.trains |=
-            front.train() != TrainId::kNone && lane.has_beat_beside(port) ? bit(index) : 0;
+        requests.trains |= front.train() != kNoTrain && lane.has_beat_beside(port) ? bit(index) : 0;
         requests_a_port = true;
       }
     }
@@ -226,7 +225,7 @@ Cycles Router::arbitrate(Bits lanes, Cycles now) {
 
 void Router::observe(Lane& lane, Port port, Wavelet wavelet, Cycles now) {
   lane.meter->leave(port, {now, {}}, 1);
-  if (engine_.instruments->traces(at_)) {
+  if (engine_.instruments->traces_wavelets(at_)) {
     engine_.instruments->record(WaveletEvent{at_, port, lane.color, wavelet.is_control(),
                                              engine_.trains.word(wavelet), now});
   }

@@ -86,7 +86,7 @@ class Router final : public sc_core::sc_module {
   void claim_ports(PortSet ports);
   Lane& lane_for(Color color);
   Lane* find_next(Lane& lane, Port port);
-  void refresh_admission(Color color);
+  void refresh_admission(Color color) const;
   void announce_route_change(Lane& lane);
   void forget_routes(Cycles now);
   Cycles inspect_room(Color color, Port from, Queue::Producer sender, Cycles now);

@@ -47,8 +47,7 @@ Router::Plan Router::plan(Lane& lane, PortSet ports, Cycles period, Cycles now) 
     return {};
   }
   const Wavelet front = lane.queue.upcoming();
-  if (front.train() == TrainId::kNone || front.advances_switch() ||
-      !(front.ports() - ports).empty()) {
+  if (front.train() == kNoTrain || front.advances_switch() || !(front.ports() - ports).empty()) {
     return {};
   }
   LaneLease lease;
@@ -114,7 +113,7 @@ Router::Plan Router::best_plan(Lane& lane, PortSet ports, Cycles now) {
   const Cycles feed = std::max(1_cycles, lane.queue.push_period());
   Plan best = plan(lane, ports, std::max(feed, slowest), now);
   const auto consider = [&](Cycles period) {
-    if (Plan other = plan(lane, ports, period, now); other.acts > best.acts) {
+    if (const Plan other = plan(lane, ports, period, now); other.acts > best.acts) {
       best = other;
     }
   };
@@ -164,7 +163,7 @@ void Router::review_leases(Requests& requests, Cycles now) {
 }
 
 void Router::start_leases(Requests& requests, Cycles now) {
-  if (engine_.instruments && engine_.instruments->traces(at_)) {
+  if (engine_.instruments && engine_.instruments->traces_wavelets(at_)) {
     return;
   }
   for (const unsigned index : EachBit{requests.trains}) {

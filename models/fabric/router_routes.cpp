@@ -78,7 +78,7 @@ void Router::leave_teardown(Color color) {
   announce_route_change(lane);
 }
 
-void Router::refresh_admission(Color color) {
+void Router::refresh_admission(Color color) const {
   const std::array pair{find(color), find(partner(color))};
   const auto swaps_differ = [&](Port from) { return pair[0]->swaps(from) != pair[1]->swaps(from); };
   const bool shares_arrivals = pair[1] != nullptr && std::ranges::any_of(kLinkPorts, swaps_differ);

@@ -14,7 +14,7 @@ namespace wafersim {
 
 // The first `words` words of a train.
 struct TrainPrefix {
-  TrainId train = TrainId::kNone;
+  TrainId train = kNoTrain;
   std::int64_t words = 0;
 };
 
@@ -54,9 +54,13 @@ class Trains {
   TrainId open(std::int64_t length);
   Train& operator[](TrainId id) { return trains_[number(id)]; }
 
-  // Frees the train with its last reference. kNone is ignored.
+  // Frees the train with its last reference. kNoTrain is ignored.
   void refer(TrainId id, std::int64_t change) {
-    if (id != TrainId::kNone && ((*this)[id].references += change) == 0) {
+    if (id == kNoTrain) {
+      return;
+    }
+    (*this)[id].references += change;
+    if ((*this)[id].references == 0) {
       close(id);
     }
   }
@@ -74,7 +78,7 @@ class Trains {
   }
 
   Word word(Wavelet wavelet) {
-    return wavelet.train() == TrainId::kNone ? wavelet.payload() : *words(wavelet, 1);
+    return wavelet.train() == kNoTrain ? wavelet.payload() : *words(wavelet, 1);
   }
 
   // The word of a wavelet that leaves the fabric.

@@ -103,7 +103,8 @@ class PortSet {
   std::uint8_t bits_ = 0;
 };
 
-enum class TrainId : std::uint32_t { kNone };
+enum class TrainId : std::uint32_t {};
+inline constexpr TrainId kNoTrain{0};
 
 // One wavelet in a queue. It carries its word, or, as part of a train, the word's index there.
 class Wavelet {

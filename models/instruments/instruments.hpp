@@ -56,6 +56,7 @@ class Instruments {
   [[nodiscard]] bool traces(Coord at) const {
     return window_ && window_->size.contains({at.x - window_->origin.x, at.y - window_->origin.y});
   }
+  [[nodiscard]] bool traces_wavelets(Coord at) const { return traces(at) && window_->wavelets; }
   void record(const TaskSpan& span) { keep(trace.tasks, span, span.start, span.end); }
   void record(const OperationSpan& span) { keep(trace.operations, span, span.start, span.end); }
   void record(const WaveletEvent& event) {

@@ -77,6 +77,8 @@ struct TraceWindow {
   Size size;
   Cycles from;
   Cycles to = kNever;
+  // Whether to record each wavelet, which keeps the window's routers from sleeping.
+  bool wavelets = true;
 };
 
 struct TaskSpan {

@@ -26,7 +26,8 @@ std::vector<PhaseShare> PhaseLog::split(Cycles total) const {
       spent[under_way.empty() ? kWaferWork : under_way.begin()->first] += when - now;
       now = when;
     }
-    if ((under_way[cause] += step) == 0) {
+    under_way[cause] += step;
+    if (under_way[cause] == 0) {
       under_way.erase(cause);
     }
   }
@@ -36,7 +37,9 @@ std::vector<PhaseShare> PhaseLog::split(Cycles total) const {
   for (const auto& [cause, cycles] : spent) {
     shares.push_back({cause, cycles});
   }
-  std::ranges::stable_sort(shares, std::greater{}, &PhaseShare::cycles);
+  std::ranges::sort(shares, {}, [](const PhaseShare& share) {
+    return std::pair{-share.cycles.count(), share.cause};
+  });
   return shares;
 }
 

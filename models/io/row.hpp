@@ -91,7 +91,7 @@ class MemcpyRow final : public sc_core::sc_module, public RowPort, public HostTr
   };
   struct StreamedSlot {
     Cycles slot;
-    int x;
+    int x = 0;
   };
 
   [[nodiscard]] const RowJob& job_at(std::int64_t index) const {

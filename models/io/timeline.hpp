@@ -45,7 +45,7 @@ class Timeline {
 
  private:
   struct Entry {
-    std::int64_t first_word;
+    std::int64_t first_word = 0;
     Run run;
   };
 

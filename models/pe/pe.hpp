@@ -24,7 +24,7 @@ class Pe final : public sc_core::sc_module {
 
     [[nodiscard]] bool await_ready() const { return runs_ahead_; }
     void await_suspend(std::coroutine_handle<> task) { pe_.resume_ = task; }
-    bool await_resume() const { return runs_ahead_ || pe_.datapath_.take_main_result(); }
+    bool await_resume() { return runs_ahead_ || pe_.datapath_.take_main_result(); }
 
    private:
     Pe& pe_;

@@ -58,7 +58,7 @@ class Program {
   };
   struct FifoInfo {
     ArrayRef storage;
-    int element_bytes;
+    int element_bytes = 0;
     // Activated when a push ends a wait for data, or a pop ends a wait for room.
     std::optional<TaskId> on_push;
     std::optional<TaskId> on_pop;

@@ -34,7 +34,7 @@ Thread::~Thread() {
   core_.engine.trains.refer(train_, -Trains::kHold);
 }
 
-bool Thread::fifo_refuses() {
+bool Thread::fifo_refuses() const {
   const auto [dest, a, b] = streams_.fifos;
   for (FifoState* source : {a, b}) {
     if (source != nullptr && source->empty()) {
@@ -55,7 +55,7 @@ bool Thread::fifo_refuses() {
     result = join_halves(out.index, low_half(result));
   }
   Wavelet wavelet = out.control ? Wavelet::control(result) : Wavelet::data(result);
-  if (train_ != TrainId::kNone) {
+  if (train_ != kNoTrain) {
     Train& train = core_.engine.trains[train_];
     train.words[static_cast<std::size_t>(train.produced++)] = result;
     ++train.references;
@@ -152,11 +152,11 @@ std::int64_t Thread::steady_elements(Beat beat, std::int64_t element) {
 bool Thread::can_lease() {
   constexpr std::int64_t kFewestLeft = 16;
   const auto lacks_train = [](InputQueue* input) {
-    return input != nullptr && input->queue.front().train() == TrainId::kNone;
+    return input != nullptr && input->queue.front().train() == kNoTrain;
   };
   return operation_.length() - done_ >= kFewestLeft &&
          std::ranges::none_of(streams_.inputs, lacks_train) &&
-         (train_ != TrainId::kNone || !core_.engine.trains.exhausted());
+         (train_ != kNoTrain || !core_.engine.trains.exhausted());
 }
 
 void Thread::back_off() {
@@ -167,7 +167,7 @@ void Thread::back_off() {
 
 Cycles Thread::begin_lease(Cycles now) {
   Engine& engine = core_.engine;
-  if (streams_.output != nullptr && train_ == TrainId::kNone) {
+  if (streams_.output != nullptr && train_ == kNoTrain) {
     train_ = engine.trains.open(operation_.length());
     engine.trains[train_].produced = done_;
   }
@@ -283,7 +283,7 @@ void Thread::compute_to(std::int64_t end) {
     streamed[i] = streams_.inputs[i] != nullptr ? trains.words(input_at_done(i), count) : nullptr;
   }
   Word* out = nullptr;
-  if (train_ != TrainId::kNone) {
+  if (train_ != kNoTrain) {
     Train& train = trains[train_];
     out = &train.words[static_cast<std::size_t>(done_)];
     train.produced += count;

@@ -57,7 +57,7 @@ class Thread final : public TrainSource, public Recycled<Thread> {
     return ready;
   }
   // Whether a FIFO is empty or full against it, which the FIFO then remembers.
-  bool fifo_refuses();
+  [[nodiscard]] bool fifo_refuses() const;
   void fire(Cycles now);
   // What has held it up, if its next element is not computed before `when`.
   [[nodiscard]] Gap hindrance(Cycles now, Cycles when) const;
@@ -94,7 +94,7 @@ class Thread final : public TrainSource, public Recycled<Thread> {
   Cycles start_;
   std::int64_t done_ = 0;
   Streams streams_;
-  TrainId train_ = TrainId::kNone;
+  TrainId train_ = kNoTrain;
   bool interrupted_ = false;
   std::uint8_t index_;
   Async async_;

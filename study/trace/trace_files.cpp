@@ -37,6 +37,7 @@ TraceFiles::TraceFiles(const TraceOptions& options, const std::filesystem::path&
     }
   }
   window_ = read_trace_window(options, core, clock);
+  window_->wavelets = std::ranges::count(options.formats, "vcd") > 0;
   is_corner_ = !options.region && window_->size != core;
   for (const auto& [name, file, signature, print] : kTraceFormats) {
     if (std::ranges::count(options.formats, name) > 0) {

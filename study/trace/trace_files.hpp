@@ -27,7 +27,7 @@ class TraceFiles {
  private:
   struct File {
     OutputFile output;
-    void (*print)(OutputStream&, const TracedRun&);
+    void (*print)(OutputStream&, const TracedRun&) = nullptr;
   };
 
   Hertz clock_;

@@ -60,8 +60,8 @@ class Tampered final : public Kernel {
     kernel_.layout(wafer);
     Pe& pe = wafer.pe({0, 0});
     const auto arrays = pe.core().program->arrays();
-    const auto words =
-        pe.edit(Array<Word>{*std::ranges::find(arrays, array_, &Program::ArrayInfo::name)});
+    const ArrayRef& array = *std::ranges::find(arrays, array_, &Program::ArrayInfo::name);
+    const auto words = pe.edit(Array<Word>{array});
     std::swap(words[5], words[6]);
   }
   void drive(Runtime& runtime, Metrics& metrics) override { kernel_.drive(runtime, metrics); }

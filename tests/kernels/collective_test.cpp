@@ -69,7 +69,7 @@ TEST_F(Collective, AutoIsWithinThreePercentOfTheBestAlgorithm) {
     for (const std::string& size :
          {shape(3, 1, 1), shape(8, 1, 8), shape(64, 1, 1), shape(64, 1, 40), shape(200, 1, 16),
           shape(200, 1, 200), shape(40, 1, 600), shape(24, 17, 4), shape(5, 90, 64)}) {
-      const std::string settings = "machine=" + machine + size;
+      const std::string settings = fmt::format("machine={}{}", machine, size);
       double best = std::numeric_limits<double>::max();
       for (const char* algorithm : kAlgorithms) {
         best = std::min(best, cycles(settings + "kernel.algorithm=" + algorithm));

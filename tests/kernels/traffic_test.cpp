@@ -47,8 +47,9 @@ TEST_F(Traffic, LongMessagesGiveTheSameResultWithoutLeases) {
   for (const std::string pattern : {"shift", "transpose", "halo", "permutation"}) {
     for (const std::string load : {"0.06", "0.7"}) {
       expect_same_without_trains(
-          "traffic", "kernel.message_words=70 kernel.cycles=3000 kernel.pattern=" + pattern +
-                         " kernel.load=" + load);
+          "traffic",
+          fmt::format("kernel.message_words=70 kernel.cycles=3000 kernel.pattern={} kernel.load={}",
+                      pattern, load));
     }
   }
   // This one is busy enough to run block by block, and only while it steps.

@@ -50,17 +50,37 @@ struct StreamShape {
   int sink_delay = 0;
 };
 
+constexpr int kLast = 11;
+
+Color color_into(const StreamShape& shape, int x) {
+  return static_cast<Color>(shape.chained ? x % 2 : 0);
+}
+
+void route_stream(Rig& rig, const StreamShape& shape) {
+  if (shape.chained) {
+    for (int x = 1; x <= kLast; ++x) {
+      rig.route_along_row(color_into(shape, x), x - 1, x);
+    }
+    return;
+  }
+  const PortSet onward = shape.multicast ? PortSet{Port::kEast, Port::kRamp} : PortSet{Port::kEast};
+  rig.wafer().set_route({0, 0}, Color{0}, {{Port::kRamp}, {Port::kEast}});
+  for (int x = 1; x <= kLast; ++x) {
+    rig.wafer().set_route({x, 0}, Color{0},
+                          {{Port::kWest}, x < kLast ? onward : PortSet{Port::kRamp}});
+  }
+}
+
 // Sends `words` along a row of 12 PEs, and returns the steps that the simulator took.
 std::string steps_of_stream(const StreamShape& shape, int words) {
-  constexpr int kLast = 11;
   constexpr QueueId kQueue{4};
   Rig rig(shape.machine);
-  Wafer& wafer = rig.build({kLast + 1, 1});
-  const auto color_into = [&](int x) { return static_cast<Color>(shape.chained ? x % 2 : 0); };
+  const Wafer& wafer = rig.build({kLast + 1, 1});
+  route_stream(rig, shape);
   Array<float> sum;
   for (int x = 0; x <= kLast; ++x) {
-    const FabricIn in{color_into(x), kQueue, words};
-    const FabricOut out{color_into(x + 1), kQueue, words};
+    const FabricIn in{color_into(shape, x), kQueue, words};
+    const FabricOut out{color_into(shape, x + 1), kQueue, words};
     sum = rig.program({x, 0}).allocate<float>("sum", 1);
     Instruction instruction{Op::kFadds, sum.dsd(0, words, 0), in, Scalar{to_word(1)}};
     if (x == 0) {
@@ -69,13 +89,6 @@ std::string steps_of_stream(const StreamShape& shape, int words) {
       instruction.work = Cycles{shape.sink_work};
     } else if (shape.chained) {
       instruction.dest = out;
-    }
-    if (shape.chained && x > 0) {
-      rig.route_along_row(color_into(x), x - 1, x);
-    } else if (!shape.chained) {
-      PortSet tx = x == kLast ? PortSet{Port::kRamp} : PortSet{Port::kEast};
-      tx = shape.multicast && x > 0 ? tx | PortSet{Port::kRamp} : tx;
-      wafer.set_route({x, 0}, Color{0}, {{x == 0 ? Port::kRamp : Port::kWest}, tx});
     }
     if (x == 0 || x == kLast || shape.multicast || shape.chained) {
       const Cycles delay{x == kLast ? shape.sink_delay : 0};
@@ -86,7 +99,7 @@ std::string steps_of_stream(const StreamShape& shape, int words) {
     }
   }
   rig.run_tiles();
-  if (rig.contents({kLast, 0}, sum)[0] != (shape.chained ? kLast + 1 : 2)) {
+  if (rig.contents({kLast, 0}, sum)[0] != (shape.chained ? kLast + 1.0F : 2.0F)) {
     throw Fault("the last word is wrong");
   }
   return std::to_string(wafer.steps());

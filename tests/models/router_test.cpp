@@ -4,7 +4,6 @@ namespace wafersim {
 namespace {
 
 using enum Port;
-using testing::Each;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
@@ -252,11 +251,9 @@ TEST(Router, RefusesWhatTheChipLacksAndWhatIsReserved) {
               HasSubstr("(fabric.colors_without_switch)"));
   EXPECT_THAT(refusal(22, {route}), HasSubstr("PE (0, 0), at load: color 22 is reserved"));
   EXPECT_THAT(refusal(24, {route}), HasSubstr("color 24 does not exist"));
-  std::vector<std::string> first_six;
   for (unsigned color = 0; color < 6; ++color) {
-    first_six.push_back(refusal(color, {.route = route, .filter = RangeFilter{}}));
+    EXPECT_EQ(refusal(color, {.route = route, .filter = RangeFilter{}}), "accepted");
   }
-  EXPECT_THAT(first_six, Each("accepted"));
   EXPECT_THAT(refusal(6, {.route = route, .filter = RangeFilter{}}), HasSubstr("(fabric.filters)"));
   EXPECT_THAT(refusal(0, {route}), HasSubstr("color 0 is configured twice"));
 }

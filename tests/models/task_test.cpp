@@ -177,7 +177,7 @@ TEST(Microthreads, ReceiveAddAndResendInFiveCyclesPlusTheHop) {
   listen(rig, {4, 0}, Color{0}, got);
   rig.run_tiles();
   EXPECT_EQ(got.words, std::vector(40, to_word(7)));
-  EXPECT_EQ(got.cycles, every(1, first_arrival(1) + (3 * 6), 40));
+  EXPECT_EQ(got.cycles, every(1, first_arrival(1) + 6 + 6 + 6, 40));
 }
 
 TEST_F(Tasks, CanEndAReceiveOnAControlWavelet) {

@@ -136,7 +136,7 @@ TEST_F(Vectors, HalveTheirRateWhenBothSourcesReadOneBankGroup) {
 TEST_F(Vectors, LoseWidthAtSomeStrides) {
   std::vector<std::int64_t> cycles;
   run([&](Pe& pe) {
-    for (const std::int8_t stride : {0, 1, 2, 4, 7, 8, 9}) {
+    for (const std::int8_t stride : std::to_array<std::int8_t>({0, 1, 2, 4, 7, 8, 9})) {
       cycles.push_back(cycles_of(pe, {Op::kMov16, out.dsd(0, 40), words.dsd(0, 40, stride)}));
     }
   });
