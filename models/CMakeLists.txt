@@ -37,6 +37,7 @@ wafersim_layer(
     pe/thread.cpp
     placement.cpp
     wafer.cpp
+    wafer_run.cpp
   USES wafersim_base wafersim::systemc)
 
 # For the ALU's `omp simd` loops, which need no OpenMP library.

@@ -5,6 +5,7 @@
 #include <deque>
 #include <exception>
 #include <functional>
+#include <optional>
 #include <set>
 #include <span>
 
@@ -56,7 +57,7 @@ class Wafer final : public sc_core::sc_module {
   [[nodiscard]] std::exception_ptr fault() const { return fault_; }
   [[nodiscard]] Cycles stopped_at() const { return limit_; }
   // Runs in blocks even where that does not pay, so that tests can compare the two orders.
-  void always_run_in_blocks() { always_blocks_ = true; }
+  void always_run_in_blocks(int side) { forced_block_side_ = side; }
   // How often a tile or row was woken: the simulator's work, which leases are there to save.
   [[nodiscard]] std::int64_t steps() const { return steps_; }
   // Ends all leases and brings the counters up to the start of cycle `end`. Call it once.
@@ -96,7 +97,7 @@ class Wafer final : public sc_core::sc_module {
   std::int64_t steps_ = 0;
   std::int64_t next_report_ = 0;
   std::int64_t steps_per_cycle_ = 0;
-  bool always_blocks_ = false;
+  std::optional<int> forced_block_side_;
   std::exception_ptr fault_;
   std::pair<Cycles, ActorId> first_fault_{};
   std::set<ActorId> faulted_;

@@ -12,21 +12,23 @@ namespace wafersim {
 
 // The longest stretch of cycles that is run block by block.
 inline constexpr Cycles kLongestWindow{64};
+// A block's state, at a few KiB a tile, should stay near the processor.
+inline constexpr int kBlockSide = 24;
 
 // Runs the tiles through the cycles from `first`, which must be the next due, up to `end`.
 template <class Step>
-void run_in_blocks(Wheel& wheel, const ActorIds& ids, Cycles first, Cycles end, Step step) {
-  constexpr int kSide = 24;
+void run_in_blocks(Wheel& wheel, const ActorIds& ids, Cycles first, Cycles end, int side,
+                   Step step) {
   const auto [width, height] = ids.core;
   const auto cycles = static_cast<int>((end - first).count());
   wheel.open_window(first, end);
-  for (int top = 0; top < height + cycles; top += kSide) {
-    for (int left = 0; left < width + cycles; left += kSide) {
-      const int last_slide = std::min(cycles, std::min(top, left) + kSide);
+  for (int top = 0; top < height + cycles; top += side) {
+    for (int left = 0; left < width + cycles; left += side) {
+      const int last_slide = std::min(cycles, std::min(top, left) + side);
       for (int slide = std::max({0, top - height, left - width}); slide < last_slide; ++slide) {
         const int west = std::max(left - slide, 0);
-        const int east = std::min(left + kSide - slide, width);
-        const int south = std::min(top + kSide - slide, height);
+        const int east = std::min(left + side - slide, width);
+        const int south = std::min(top + side - slide, height);
         for (int y = std::max(top - slide, 0); y < south; ++y) {
           wheel.run_range(first + Cycles{slide}, ids.pe({west, y}), ids.pe({east, y}), step);
         }

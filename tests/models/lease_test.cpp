@@ -84,7 +84,9 @@ std::string steps_of_stream(const StreamShape& shape, int words) {
     sum = rig.program({x, 0}).allocate<float>("sum", 1);
     Instruction instruction{Op::kFadds, sum.dsd(0, words, 0), in, Scalar{to_word(1)}};
     if (x == 0) {
-      instruction = {Op::kMov32, out, Scalar{to_word(1)}, {}, 0, Cycles{shape.source_work}};
+      instruction.dest = out;
+      instruction.source0 = Scalar{};
+      instruction.work = Cycles{shape.source_work};
     } else if (x == kLast) {
       instruction.work = Cycles{shape.sink_work};
     } else if (shape.chained) {

@@ -83,8 +83,8 @@ class Workload {
     size_ = choose_.one_in(4) ? Size{choose_.in(6, 18), choose_.in(1, 3)}
                               : Size{choose_.in(1, 6), choose_.in(1, 5)};
     Wafer& wafer = rig_.build(size_);
-    if (trains) {
-      wafer.always_run_in_blocks();
+    if (const int side = choose_.in(1, 4); trains) {
+      wafer.always_run_in_blocks(side);
     }
     tiles_.resize(static_cast<std::size_t>(size_.area()));
     for_each_coord(size_, [&](Coord at) { add_tile(at); });
