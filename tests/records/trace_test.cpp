@@ -105,7 +105,8 @@ TEST_F(TraceFile, ALargeRunIsTracedInOneCornerAndSaysSo) {
 TEST_F(TraceFile, TooManyEventsCutItWithAMessage) {
   // Six routers see each of a million words, and a trace holds five million events.
   ASSERT_EQ(run(kCorner,
-                "--trace perfetto --set kernel.vars.sent=1000000 --set kernel.vars.taken=1000000"),
+                "--trace perfetto --trace vcd --set kernel.vars.sent=1000000 "
+                "--set kernel.vars.taken=1000000"),
             0);
   EXPECT_THAT(read("stderr"), HasSubstr("The trace is cut at cycle"));
   EXPECT_TRUE(read_json("trace.json").at("otherData").at("cut_at_cycle").is_number());
