@@ -1,1 +1,2 @@
-wafersim_layer(base SOURCES keys.cpp quantity.cpp setting.cpp suggest.cpp value.cpp USES fmt::fmt)
+wafersim_layer(base SOURCES keys.cpp quantity.cpp setting.cpp suggest.cpp text.cpp value.cpp
+               USES fmt::fmt)

@@ -6,6 +6,7 @@
 
 #include "base/errors.hpp"
 #include "base/suggest.hpp"
+#include "base/text.hpp"
 
 namespace wafersim {
 

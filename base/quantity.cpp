@@ -8,7 +8,7 @@
 #include <cmath>
 #include <span>
 
-#include "base/suggest.hpp"
+#include "base/text.hpp"
 
 namespace wafersim {
 namespace {
@@ -154,12 +154,6 @@ std::string write_decimal(double value, std::span<const Unit> units) {
 }
 
 }  // namespace
-
-std::string_view trim(std::string_view text) {
-  constexpr std::string_view kBlanks = " \t\r\n";
-  text.remove_prefix(std::min(text.find_first_not_of(kBlanks), text.size()));
-  return text.substr(0, text.find_last_not_of(kBlanks) + 1);
-}
 
 std::optional<double> parse_real(std::string_view text) { return scale(trim(text), Unit{}); }
 

@@ -11,8 +11,6 @@
 
 namespace wafersim {
 
-std::string_view trim(std::string_view text);
-
 // Each is empty unless the whole text is one finite value of that kind.
 std::optional<std::int64_t> parse_integer(std::string_view text);
 std::optional<double> parse_real(std::string_view text);

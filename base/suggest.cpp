@@ -4,6 +4,8 @@
 #include <numeric>
 #include <utility>
 
+#include "base/text.hpp"
+
 namespace wafersim {
 namespace {
 
@@ -23,16 +25,6 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 std::string_view last_part(std::string_view name) { return name.substr(name.rfind('.') + 1); }
 
 }  // namespace
-
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char& letter : lower) {
-    if (letter >= 'A' && letter <= 'Z') {
-      letter = static_cast<char>(letter - 'A' + 'a');
-    }
-  }
-  return lower;
-}
 
 std::string one_of(const std::vector<std::string>& names) {
   std::string text;
@@ -62,6 +54,11 @@ std::string did_you_mean(std::string_view typed, const std::vector<std::string>&
     }
   }
   return closest.empty() ? "" : "did you mean " + one_of(closest) + "?";
+}
+
+std::string advice_on(std::string_view typed, const std::vector<std::string>& names) {
+  const std::string guess = did_you_mean(typed, names);
+  return guess.empty() ? "use " + one_of(names) : guess;
 }
 
 }  // namespace wafersim

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "base/quantity.hpp"
-#include "base/suggest.hpp"
+#include "base/text.hpp"
 
 namespace wafersim {
 namespace {

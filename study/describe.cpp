@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <sstream>
 
-#include "base/quantity.hpp"
 #include "base/suggest.hpp"
+#include "base/text.hpp"
 #include "study/layers.hpp"
 #include "study/presets.hpp"
 #include "study/scenario.hpp"

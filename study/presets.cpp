@@ -9,6 +9,7 @@
 
 #include "base/errors.hpp"
 #include "base/suggest.hpp"
+#include "base/text.hpp"
 #include "base/value.hpp"
 #include "study/layers.hpp"
 #include "study/yaml_reader.hpp"

@@ -6,6 +6,7 @@
 #include <cctype>
 
 #include "base/suggest.hpp"
+#include "base/text.hpp"
 #include "study/layers.hpp"
 #include "study/machine_keys.hpp"
 #include "study/presets.hpp"

@@ -16,7 +16,7 @@
 #include <utility>
 
 #include "base/errors.hpp"
-#include "base/quantity.hpp"
+#include "base/text.hpp"
 
 namespace wafersim {
 namespace {

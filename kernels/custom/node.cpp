@@ -9,11 +9,6 @@
 
 namespace wafersim::custom {
 
-std::string advice_on(std::string_view typed, const std::vector<std::string>& names) {
-  const std::string guess = did_you_mean(typed, names);
-  return guess.empty() ? "use " + one_of(names) : guess;
-}
-
 InputError Node::refusal(const std::string& but) const {
   return place().error(fmt::format("is {}, but {}", setting_->quote(), but));
 }

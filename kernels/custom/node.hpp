@@ -78,7 +78,4 @@ class Node {
   std::shared_ptr<const Setting> owned_;
 };
 
-// "did you mean ...?", or else "use a, b or c".
-std::string advice_on(std::string_view typed, const std::vector<std::string>& names);
-
 }  // namespace wafersim::custom

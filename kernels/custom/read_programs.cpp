@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/suggest.hpp"
 #include "kernels/custom/read.hpp"
 #include "kernels/custom/repeats.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "base/suggest.hpp"
+#include "base/text.hpp"
 
 namespace wafersim::custom {
 namespace {

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/suggest.hpp"
+#include "base/text.hpp"
 #include "study/manual/declarations.hpp"
 #include "study/manual/manual.hpp"
 #include "study/presets.hpp"

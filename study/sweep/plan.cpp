@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "base/errors.hpp"
-#include "base/quantity.hpp"
+#include "base/text.hpp"
 #include "study/layers.hpp"
 #include "study/scenario.hpp"
 #include "study/sweep/range.hpp"

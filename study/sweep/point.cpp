@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
-#include "base/quantity.hpp"
+#include "base/text.hpp"
 #include "study/result.hpp"
 #include "study/scenario.hpp"
 

@@ -10,6 +10,7 @@
 
 #include "base/errors.hpp"
 #include "base/quantity.hpp"
+#include "base/text.hpp"
 
 namespace wafersim {
 namespace {

@@ -9,7 +9,7 @@
 #include <thread>
 
 #include "base/errors.hpp"
-#include "base/quantity.hpp"
+#include "base/text.hpp"
 #include "study/output.hpp"
 #include "study/sweep/digest.hpp"
 #include "study/sweep/interrupt.hpp"

@@ -6,7 +6,7 @@
 #include <set>
 #include <utility>
 
-#include "base/quantity.hpp"
+#include "base/text.hpp"
 #include "study/sweep/range.hpp"
 
 namespace wafersim {

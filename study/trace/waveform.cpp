@@ -6,7 +6,7 @@
 #include <map>
 #include <tuple>
 
-#include "base/suggest.hpp"
+#include "base/text.hpp"
 
 namespace wafersim {
 namespace {

@@ -8,6 +8,7 @@
 
 #include "base/errors.hpp"
 #include "base/quantity.hpp"
+#include "base/text.hpp"
 
 namespace wafersim {
 namespace {

@@ -9,7 +9,7 @@
 
 #include "base/errors.hpp"
 #include "base/keys.hpp"
-#include "base/suggest.hpp"
+#include "base/text.hpp"
 #include "study/layers.hpp"
 #include "study/yaml_reader.hpp"
 

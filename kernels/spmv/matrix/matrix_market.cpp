@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "base/errors.hpp"
+#include "base/text.hpp"
 #include "kernels/spmv/matrix/line_reader.hpp"
 #include "kernels/spmv/matrix/words.hpp"
 
@@ -20,14 +21,6 @@ namespace {
 enum class Format : std::uint8_t { kCoordinate, kArray };
 enum class Field : std::uint8_t { kReal, kInteger, kPattern, kComplex };
 enum class Symmetry : std::uint8_t { kGeneral, kSymmetric, kSkew };
-
-std::string lower_case(std::string_view word) {
-  std::string lower(word);
-  for (char& c : lower) {
-    c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  }
-  return lower;
-}
 
 class Parser {
  public:

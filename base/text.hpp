@@ -1,0 +1,15 @@
+// Operations on typed text that do not depend on the locale.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace wafersim {
+
+// `text` without the blanks and line ends around it.
+std::string_view trim(std::string_view text);
+
+// `text` with its ASCII letters in lower case.
+std::string lower_case(std::string_view text);
+
+}  // namespace wafersim
