@@ -2,7 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 namespace wafersim {
+
+Origin Origin::of_argument(std::string name) {
+  return {std::make_shared<const Source>(Source{.name = std::move(name), .has_lines = false})};
+}
 
 std::string Origin::place() const {
   return source->has_lines && line > 0 ? fmt::format("{}:{}", source->name, line) : source->name;

@@ -13,12 +13,15 @@ namespace wafersim {
 struct Source {
   std::string name;
   // Relative paths start here. Empty means the working directory.
-  std::filesystem::path folder;
-  std::string text;
+  std::filesystem::path folder{};
+  std::string text{};
   bool has_lines = true;
 };
 
 struct Origin {
+  // A command-line argument, which messages quote as `name`.
+  static Origin of_argument(std::string name);
+
   std::shared_ptr<const Source> source;
   // Counted from 1; 0 stands for the source as a whole.
   int line = 0;

@@ -6,14 +6,10 @@
 
 namespace wafersim {
 
-ExitStatus check_command(const RunOptions& options) {
+ExitStatus check_command(const ScenarioOptions& options) {
   Scenario scenario(options.scenario, options.overrides);
-  Inspection inspection;
-  try {
-    inspection = inspect(scenario.config(), scenario.kernel());
-  } catch (const InputError& error) {
-    throw scenario.located(error);
-  }
+  const Inspection inspection =
+      scenario.locating_errors([&] { return inspect(scenario.config(), scenario.kernel()); });
   print_output(check_summary(scenario, inspection));
   for (const std::string& flaw : inspection.flaws) {
     std::cerr << flaw << '\n';

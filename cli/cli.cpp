@@ -37,7 +37,7 @@ CLI::Option* add_repeated(CLI::App& command, const std::string& name,
       ->each([&values](const std::string& value) { values.push_back(value); });
 }
 
-void add_scenario(CLI::App& command, RunOptions& options) {
+void add_scenario(CLI::App& command, ScenarioOptions& options) {
   command.add_option("scenario", options.scenario, "A YAML scenario")
       ->required()
       ->type_name("FILE");
@@ -46,9 +46,8 @@ void add_scenario(CLI::App& command, RunOptions& options) {
       ->type_name("KEY=VALUE");
 }
 
-void add_scenario_options(CLI::App& command, RunOptions& options) {
-  add_scenario(command, options);
-  command.add_flag("--json", options.json, "Print the result as JSON");
+void add_json_flag(CLI::App& command, bool& json) {
+  command.add_flag("--json", json, "Print the result as JSON");
 }
 
 void add_runner_options(CLI::App& command, RunnerOptions& options) {
@@ -83,7 +82,8 @@ void add_trace_options(CLI::App& command, TraceOptions& options) {
 
 CLI::App* add_sweep(CLI::App& app, SweepOptions& options) {
   CLI::App* sweep = app.add_subcommand("sweep", "Simulate every combination of some keys' values");
-  add_scenario_options(*sweep, options);
+  add_scenario(*sweep, options);
+  add_json_flag(*sweep, options.json);
   add_repeated(*sweep, "--vary", options.varied,
                "Sweep a key over values, and ranges such as '10..100 step 10' or '1..64 x2'")
       ->type_name("KEY=A,B,C");
@@ -99,7 +99,8 @@ CLI::App* add_sweep(CLI::App& app, SweepOptions& options) {
 CLI::App* add_sensitivity(CLI::App& app, SensitivityOptions& options) {
   CLI::App* sensitivity = app.add_subcommand(
       "sensitivity", "Rank the machine's parameters by what improving each gains");
-  add_scenario_options(*sensitivity, options);
+  add_scenario(*sensitivity, options);
+  add_json_flag(*sensitivity, options.json);
   sensitivity->add_option("--factor", options.factor, "How much better to make each; default: 2");
   add_runner_options(*sensitivity, options.runner);
   return sensitivity;
@@ -117,7 +118,7 @@ CLI::App* add_validate(CLI::App& app, ValidateOptions& options) {
   validate->add_option("--matrix", options.matrix, "The SDK's rmat4.4x4.lb.mtx, for spmv-01")
       ->check(CLI::ExistingFile.description(""))
       ->type_name("FILE");
-  validate->add_flag("--json", options.json, "Print the result as JSON");
+  add_json_flag(*validate, options.json);
   add_runner_options(*validate, options.runner);
   return validate;
 }
@@ -148,7 +149,8 @@ ExitStatus dispatch(int argc, const char* const* argv) {
 
   RunOptions run_options;
   CLI::App* run = app.add_subcommand("run", "Simulate one scenario");
-  add_scenario_options(*run, run_options);
+  add_scenario(*run, run_options);
+  add_json_flag(*run, run_options.json);
   run->add_option("--out", run_options.out,
                   "Also write result.json, report.html and statistics as CSV here")
       ->type_name("DIR");

@@ -11,9 +11,12 @@ namespace wafersim {
 
 enum class ExitStatus : std::uint8_t { kOk, kFailed, kBadInput, kDeadlock, kLimit };
 
-struct RunOptions {
+struct ScenarioOptions {
   std::string scenario;
   std::vector<std::string> overrides;
+};
+
+struct RunOptions : ScenarioOptions {
   bool json = false;
   // Empty to write no files.
   std::string out;
@@ -21,8 +24,7 @@ struct RunOptions {
 };
 
 ExitStatus run_command(const RunOptions& options);
-// It reads only the scenario and the overrides.
-ExitStatus check_command(const RunOptions& options);
+ExitStatus check_command(const ScenarioOptions& options);
 
 // An empty `topic` asks for the overview.
 ExitStatus describe_command(const std::string& topic);

@@ -42,15 +42,6 @@ struct RunFiles {
   StatisticsFiles statistics;
 };
 
-// Puts the file and line in front of an error about a key.
-auto locating_errors(const Scenario& scenario, const auto& work) {
-  try {
-    return work();
-  } catch (const InputError& error) {
-    throw scenario.located(error);
-  }
-}
-
 }  // namespace
 
 ExitStatus run_command(const RunOptions& options) {
@@ -58,14 +49,14 @@ ExitStatus run_command(const RunOptions& options) {
   Scenario scenario(options.scenario, options.overrides);
   const Config& config = scenario.config();
   const Placement placement =
-      locating_errors(scenario, [&] { return prepare(config, scenario.kernel()); });
+      scenario.locating_errors([&] { return prepare(config, scenario.kernel()); });
   const TraceFiles traces(options.trace, options.out, placement.core, config.fabric.clock);
   std::optional<RunFiles> files;
   if (!options.out.empty()) {
     files.emplace(options.out);
   }
 
-  const RunResult result = locating_errors(scenario, [&] {
+  const RunResult result = scenario.locating_errors([&] {
     ProgressLine progress(config.fabric.clock);
     return simulate(config, scenario.kernel(), placement, progress.observer(),
                     {.statistics = files.has_value(), .trace = traces.window()});

@@ -19,13 +19,17 @@ struct RunnerOptions {
   [[nodiscard]] RunnerLimits limits() const;
 };
 
-struct SweepOptions : RunOptions {
+struct SweepOptions : ScenarioOptions {
+  bool json = false;
+  // Empty to write no files.
+  std::string out;
   RunnerOptions runner;
   std::vector<std::string> varied;
   bool slurm = false;
 };
 
-struct SensitivityOptions : RunOptions {
+struct SensitivityOptions : ScenarioOptions {
+  bool json = false;
   RunnerOptions runner;
   double factor = 2;
 };

@@ -43,8 +43,7 @@ Setting matrix_setting(const std::string& path) {
   return {.kind = Setting::Kind::kScalar,
           .name = "kernel.matrix",
           .text = path,
-          .origin = {.source = std::make_shared<const Source>(Source{
-                         .name = "--matrix", .folder = {}, .text = {}, .has_lines = false})}};
+          .origin = Origin::of_argument("--matrix")};
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 wafersim_layer(
   study
-  SOURCES check_summary.cpp describe.cpp layers.cpp machine_keys.cpp output.cpp presets.cpp result_json.cpp
+  SOURCES check_summary.cpp describe.cpp json.cpp layers.cpp machine_keys.cpp output.cpp presets.cpp result_json.cpp
           result_summary.cpp scenario.cpp yaml_reader.cpp
   USES wafersim_kernels nlohmann_json::nlohmann_json yaml-cpp)
 target_compile_definitions(wafersim_study PUBLIC WAFERSIM_VERSION="${PROJECT_VERSION}")

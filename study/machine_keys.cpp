@@ -1,10 +1,12 @@
 #include "study/machine_keys.hpp"
 
+#include "models/fabric/wavelet.hpp"
+
 namespace wafersim {
 namespace {
 
-constexpr int kLongestSide = 32767;
-constexpr int kMostColors = 64;
+constexpr int kLongestFabricSide = 32767;
+constexpr int kColorIds = static_cast<int>(kMostColors);
 constexpr int kDeepestQueue = 1024;
 constexpr int kLongestLatency = 1000;
 constexpr int kHighestCost = 1'000'000;
@@ -24,14 +26,15 @@ void declare_fabric(Keys& keys, FabricConfig& fabric) {
   keys.add("fabric.clock", fabric.clock, "clock of the routers and PEs")
       .range(Hertz{1e6}, Hertz{1e11});
   keys.add("fabric.dims", fabric.dims, "tiles in use, with the border and the memcpy columns")
-      .range(1, kLongestSide)
+      .range(1, kLongestFabricSide)
       .otherwise("the smallest that fits");
   keys.add("fabric.offsets", fabric.offsets, "place of the program's north-west PE on the fabric")
-      .range(0, kLongestSide)
+      .range(0, kLongestFabricSide)
       .otherwise("[4 + memcpy.west_buf, 1]");
-  keys.add("fabric.max_dims", fabric.max_dims, "tiles on the whole wafer").range(1, kLongestSide);
+  keys.add("fabric.max_dims", fabric.max_dims, "tiles on the whole wafer")
+      .range(1, kLongestFabricSide);
   keys.add("fabric.colors", fabric.colors, "routable colors; 21 to 23 are the host's")
-      .range(24, kMostColors);
+      .range(24, kColorIds);
   keys.add("fabric.hop_latency", fabric.hop_latency, "time from one router to the next")
       .range(1, kLongestLatency);
   keys.add("fabric.ramp_latency", fabric.ramp_latency, "time between a router and its PE, each way")
@@ -43,15 +46,15 @@ void declare_fabric(Keys& keys, FabricConfig& fabric) {
       .range(1, kDeepestQueue);
   keys.add("fabric.link_width", fabric.link_width, "wavelets per cycle on a link, each way")
       .range(1, 16);
-  keys.add("fabric.filters", fabric.filters, "filters per router").range(0, kMostColors);
+  keys.add("fabric.filters", fabric.filters, "filters per router").range(0, kColorIds);
   keys.add("fabric.color_swap", fabric.color_swap, "whether a router can swap paired colors");
   keys.add("fabric.multiple_rx", fabric.multiple_rx, "whether a route may have several rx ports");
   keys.add("fabric.switch_rx_and_tx", fabric.switch_rx_and_tx,
            "whether one switch position may replace both rx and tx");
   keys.add("fabric.colors_without_switch", fabric.colors_without_switch,
            "colors that have no switch")
-      .range(0, kMostColors - 1)
-      .length(0, kMostColors);
+      .range(0, kColorIds - 1)
+      .length(0, kColorIds);
 }
 
 void declare_terrain(Keys& keys, DefectsConfig& defects, DieEdgeConfig& die_edge) {
@@ -62,7 +65,7 @@ void declare_terrain(Keys& keys, DefectsConfig& defects, DieEdgeConfig& die_edge
   keys.add("fabric.defects.link_rate", defects.link_rate, "share of links dead at random, by seed")
       .range(0, 1);
   keys.add("fabric.die_edge.every", die_edge.every, "tiles along a side of a die; 0 for no edges")
-      .range(0, kLongestSide);
+      .range(0, kLongestFabricSide);
   keys.add("fabric.die_edge.latency", die_edge.latency, "extra time on a link between two dies")
       .range(0, kLongestLatency);
 }
@@ -135,9 +138,9 @@ void declare_memcpy(Keys& keys, MemcpyConfig& io) {
   keys.add("memcpy.max_channels", io.max_channels, "I/O channels that the machine has")
       .range(1, 1024);
   keys.add("memcpy.west_buf", io.west_buf, "columns of PEs that buffer data from the host")
-      .range(0, kLongestSide);
+      .range(0, kLongestFabricSide);
   keys.add("memcpy.east_buf", io.east_buf, "columns of PEs that buffer data for the host")
-      .range(0, kLongestSide);
+      .range(0, kLongestFabricSide);
   keys.add("memcpy.buffer_size", io.buffer_size, "data that one buffer PE holds")
       .range(kKibibyte, kGibibyte);
   add_rate(keys, "memcpy.channel_rate", io.channel_rate, "rate of one I/O channel");

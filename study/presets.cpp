@@ -32,7 +32,6 @@ Preset read_preset(const Setting* machine) {
   if (built_in != kBuiltIn.end()) {
     return {.name = name,
             .layers = {read_yaml({.name = fmt::format("configs/{}.yaml", name),
-                                  .folder = {},
                                   .text = std::string(built_in->second)})}};
   }
   const std::string path =

@@ -4,45 +4,13 @@
 #include <optional>
 #include <variant>
 
-#include "base/quantity.hpp"
+#include "study/json.hpp"
 #include "study/result.hpp"
-#include "study/value_json.hpp"
 
 namespace wafersim {
 namespace {
 
 using Json = nlohmann::ordered_json;
-
-// Text becomes a number only where that reads back as the same text.
-Json json_of_tree(const Setting& tree) {
-  if (tree.kind == Setting::Kind::kNull) {
-    return {};
-  }
-  if (tree.kind == Setting::Kind::kScalar) {
-    const auto number = parse_integer(tree.text);
-    return number && std::to_string(*number) == tree.text ? Json(*number) : Json(tree.text);
-  }
-  Json json = tree.kind == Setting::Kind::kMap ? Json::object() : Json::array();
-  for (const Setting& child : tree.children) {
-    (json.is_object() ? json[child.name] : json.emplace_back()) = json_of_tree(child);
-  }
-  return json;
-}
-
-template <class... Types>
-Json json_of(const std::variant<Types...>& value) {
-  return std::visit(
-      []<class Type>(const Type& held) {
-        if constexpr (std::is_same_v<Type, std::monostate>) {
-          return Json{};
-        } else if constexpr (std::is_same_v<Type, Setting>) {
-          return json_of_tree(held);
-        } else {
-          return Json(held);
-        }
-      },
-      value);
-}
 
 void nest_keys(Json& tree, const Keys& keys) {
   for (const Key& key : keys.all()) {
@@ -76,8 +44,6 @@ Json host_commands(const std::vector<CommandRecord>& commands, Hertz clock) {
 
 }  // namespace
 
-Json value_json(const Value& value) { return json_of(to_plain(value)); }
-
 std::string result_json(const Scenario& scenario, const RunResult& result) {
   const Hertz clock = scenario.config().fabric.clock;
   Json json{
@@ -90,7 +56,8 @@ std::string result_json(const Scenario& scenario, const RunResult& result) {
   json["time_us"] = microseconds(result.cycles, clock);
   json["metrics"] = Json::object();
   for (const Metric& metric : result.metrics) {
-    json["metrics"][metric.name] = json_of(metric.value);
+    json["metrics"][metric.name] =
+        std::visit([](const auto& held) { return Json(held); }, metric.value);
   }
   json["fabric"] = {{"wavelet_hops", result.wavelet_hops}};
   json["host"] = host_commands(result.host, clock);
@@ -102,7 +69,7 @@ std::string result_json(const Scenario& scenario, const RunResult& result) {
                               {"time_us", microseconds(cycles, clock)}});
   }
   json["bottleneck"] = result.bottleneck;
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+  return json_text(json);
 }
 
 bool is_result_json(std::string_view text) {

@@ -42,6 +42,14 @@ class Scenario {
   void resolve(const Placement& placement);
   // `error` with the place that set its key in front.
   [[nodiscard]] InputError located(const InputError& error) const;
+  // Returns what `work` returns, and passes on its InputError as located() words it.
+  auto locating_errors(const auto& work) {
+    try {
+      return work();
+    } catch (const InputError& error) {
+      throw located(error);
+    }
+  }
 
  private:
   void load(const std::vector<Setting>& upper_layers);

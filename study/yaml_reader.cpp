@@ -132,7 +132,7 @@ class TreeBuilder : public YAML::EventHandler {
   }
 
   Setting node(Setting::Kind kind, const YAML::Mark& mark, const std::string& text = "") {
-    Setting setting{.kind = kind, .name = {}, .text = text, .children = {}, .origin = at(mark)};
+    Setting setting{.kind = kind, .text = text, .origin = at(mark)};
     spend(setting, setting.origin);
     return setting;
   }
@@ -254,7 +254,7 @@ Setting read_yaml_file(const std::filesystem::path& path) {
 
 Setting read_override(const std::string& assignment) {
   const std::size_t equals = assignment.find('=');
-  Source source{.name = "--set " + assignment, .folder = {}, .text = {}, .has_lines = false};
+  Source source{.name = "--set " + assignment, .has_lines = false};
   if (equals == std::string::npos) {
     throw InputError(source.name + ": expected KEY=VALUE, as in --set memcpy.channels=4");
   }
@@ -268,11 +268,7 @@ Setting read_override(const std::string& assignment) {
     entry.text = text;
   }
   entry.name = trim(std::string_view{assignment}.substr(0, equals));
-  return {.kind = Setting::Kind::kMap,
-          .name = {},
-          .text = {},
-          .children = {entry},
-          .origin = entry.origin};
+  return {.kind = Setting::Kind::kMap, .children = {entry}, .origin = entry.origin};
 }
 
 }  // namespace wafersim

@@ -3,11 +3,11 @@
 #include <cctype>
 #include <nlohmann/json.hpp>
 
+#include "study/json.hpp"
 #include "study/layers.hpp"
 #include "study/manual/declarations.hpp"
 #include "study/manual/manual.hpp"
 #include "study/presets.hpp"
-#include "study/value_json.hpp"
 
 namespace wafersim {
 namespace {
@@ -114,7 +114,7 @@ std::string scenario_schema() {
                {{"description", "keys, each with the values or ranges that `sweep` runs"},
                 {"type", Schema::array({"object", "null"})}});
   schema["patternProperties"] = {{"^x-", true}, {"^kernel\\.", true}};
-  return schema.dump(2) + '\n';
+  return json_text(schema);
 }
 
 }  // namespace wafersim

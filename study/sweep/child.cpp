@@ -25,13 +25,10 @@ namespace {
 void simulate_in_child(const StudyPoint& point) {
   try {
     Scenario scenario(point.layers());
-    try {
-      const RunResult result = simulate(scenario.config(), scenario.kernel());
-      scenario.resolve(result.placement);
-      finish_child(result_json(scenario, result));
-    } catch (const InputError& error) {
-      throw scenario.located(error);
-    }
+    const RunResult result =
+        scenario.locating_errors([&] { return simulate(scenario.config(), scenario.kernel()); });
+    scenario.resolve(result.placement);
+    finish_child(result_json(scenario, result));
   } catch (const InputError& error) {
     finish_child(without_verdict(point, Ending::kRefused, error.what()).json);
   } catch (const std::bad_alloc&) {

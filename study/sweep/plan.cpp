@@ -85,15 +85,12 @@ std::vector<std::string> split_values(std::string_view text) {
 }
 
 SweepAxis read_varied(const std::string& assignment) {
-  const Origin origin{
-      .source = std::make_shared<const Source>(
-          Source{.name = "--vary " + assignment, .folder = {}, .text = {}, .has_lines = false})};
+  const Origin origin = Origin::of_argument("--vary " + assignment);
   const std::size_t equals = assignment.find('=');
   if (equals == std::string::npos) {
     throw InputError(origin.locate("expected KEY=A,B,C, as in --vary memcpy.channels=1,2,4"));
   }
-  Setting list{
-      .kind = Setting::Kind::kList, .name = {}, .text = {}, .children = {}, .origin = origin};
+  Setting list{.kind = Setting::Kind::kList, .origin = origin};
   for (const std::string& item : split_values(assignment.substr(equals + 1))) {
     if (trim(item).empty()) {
       throw InputError(origin.locate("a value is empty; write null to leave the key unset"));

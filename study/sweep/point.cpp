@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "study/json.hpp"
 #include "study/result.hpp"
 #include "study/scenario.hpp"
 
@@ -48,11 +49,8 @@ StudyPoint StudyPoint::with(const std::vector<Setting>& settings) const {
 std::vector<Setting> StudyPoint::layers() const {
   std::vector<Setting> layers = *base_;
   if (!top_.empty()) {
-    layers.push_back({.kind = Setting::Kind::kMap,
-                      .name = {},
-                      .text = {},
-                      .children = top_,
-                      .origin = top_.front().origin});
+    layers.push_back(
+        {.kind = Setting::Kind::kMap, .children = top_, .origin = top_.front().origin});
   }
   return layers;
 }
@@ -90,7 +88,7 @@ PointResult without_verdict(const StudyPoint& point, Ending cause, const std::st
                   {"fabric", {{"wavelet_hops", nullptr}}},
                   {"host", Tree::array()},
                   {"bottleneck", ""}};
-  return {.ending = cause, .json = tree.dump(2, ' ', false, Tree::error_handler_t::replace) + '\n'};
+  return {.ending = cause, .json = json_text(tree)};
 }
 
 std::string results_json(std::span<const PointResult> results) {

@@ -41,12 +41,7 @@ RangeText split_range(std::string_view text, std::size_t dots) {
 }
 
 std::optional<double> magnitude_as(std::string_view text, const Value& like) {
-  const auto value = parse_value({.kind = Setting::Kind::kScalar,
-                                  .name = {},
-                                  .text = std::string(text),
-                                  .children = {},
-                                  .origin = {}},
-                                 like);
+  const auto value = parse_value({.kind = Setting::Kind::kScalar, .text = std::string(text)}, like);
   return value ? std::optional{magnitudes(*value).front()} : std::nullopt;
 }
 

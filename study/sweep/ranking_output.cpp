@@ -2,10 +2,10 @@
 
 #include <nlohmann/json.hpp>
 
+#include "study/json.hpp"
 #include "study/result.hpp"
 #include "study/sweep/sensitivity.hpp"
 #include "study/sweep/table.hpp"
-#include "study/value_json.hpp"
 
 namespace wafersim {
 namespace {
@@ -53,7 +53,7 @@ std::string ranking_json(const Ranking& ranking) {
                   {"baseline_us", ranking.baseline_us},
                   {"parameters", parameters},
                   {"not_improvable", ranking.unmoved}};
-  return tree.dump(2, ' ', false, Tree::error_handler_t::replace) + '\n';
+  return json_text(tree);
 }
 
 std::string ranking_summary(const Ranking& ranking) {

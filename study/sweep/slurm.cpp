@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <chrono>
 #include <numeric>
 #include <sstream>
@@ -55,10 +56,7 @@ std::string last_line(std::string_view text) {
 
 // Slurm expands each % in a log's path, and has no way to write a backslash in one.
 std::string log_pattern(const std::string& folder) {
-  std::string pattern;
-  for (const char letter : folder) {
-    pattern.append(letter == '%' ? 2 : 1, letter);
-  }
+  const std::string pattern = boost::replace_all_copy(folder, "%", "%%");
   return folder.find('\\') == std::string::npos ? pattern + "/%a.log" : "/dev/null";
 }
 

@@ -41,7 +41,6 @@ std::vector<Setting> unpack_settings(const Packed& list) {
   for (const Packed& item : list) {
     const Source source{.name = item.at("source"),
                         .folder = item.at("folder").get<std::string>(),
-                        .text = {},
                         .has_lines = item.at("has_lines")};
     settings.push_back(
         {.kind = item.at("kind"),

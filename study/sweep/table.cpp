@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <set>
 #include <utility>
 
@@ -71,11 +72,7 @@ std::string csv_field(const Datum& datum) {
   if (text.find_first_of("\",;\t\r\n") == std::string::npos) {
     return text;
   }
-  std::string quoted = "\"";
-  for (const char letter : text) {
-    quoted.append(letter == '"' ? 2 : 1, letter);
-  }
-  return quoted + '"';
+  return '"' + boost::replace_all_copy(text, "\"", "\"\"") + '"';
 }
 
 }  // namespace

@@ -76,9 +76,8 @@ std::vector<ValidationCase> built_in_cases() {
   std::vector<ValidationCase> cases;
   cases.reserve(kCaseFiles.size());
   for (const auto& [id, text] : kCaseFiles) {
-    cases.push_back(read_case(read_yaml({.name = fmt::format("study/validation/cases/{}.yaml", id),
-                                         .folder = {},
-                                         .text = std::string(text)})));
+    cases.push_back(read_case(read_yaml(
+        {.name = fmt::format("study/validation/cases/{}.yaml", id), .text = std::string(text)})));
   }
   return cases;
 }

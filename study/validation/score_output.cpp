@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "study/json.hpp"
 #include "study/result.hpp"
 #include "study/validation/score.hpp"
 
@@ -100,7 +101,7 @@ std::string scorecard_json(const Scorecard& card) {
       set["worst_bound_percent"] = bound->worst;
     }
   }
-  return json.dump(2, ' ', false, Card::error_handler_t::replace) + '\n';
+  return json_text(json);
 }
 
 }  // namespace wafersim

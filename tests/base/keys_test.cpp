@@ -12,7 +12,6 @@ Setting typed(const std::string& text) {
   return {.kind = Setting::Kind::kScalar,
           .name = "",
           .text = text,
-          .children = {},
           .origin = {.source = std::make_shared<Source>(file), .line = 7}};
 }
 

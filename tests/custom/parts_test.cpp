@@ -46,7 +46,7 @@ TEST(Pattern, ShowsALostARepeatedAndAStrangersWord) {
 }
 
 std::vector<Setting> layers_of(const std::string& text) {
-  return {read_yaml({.name = "case.yaml", .folder = {}, .text = "kernel:\n  name: custom" + text})};
+  return {read_yaml({.name = "case.yaml", .text = "kernel:\n  name: custom" + text})};
 }
 
 // A kernel in whose first PE two words of one array have changed places.

@@ -6,7 +6,7 @@
 
 void wafersim::try_input(const std::string& text) {
   // The last two keep the input from naming a file, and the rectangle small enough to be quick.
-  Scenario scenario(stack_layers(read_yaml({.name = "input", .folder = {}, .text = text}),
+  Scenario scenario(stack_layers(read_yaml({.name = "input", .text = text}),
                                  {"kernel.name=custom", "machine=cs2", "fabric.max_dims=24x20"}));
   prepare(scenario.config(), scenario.kernel());
   for (const std::string& flaw : scenario.kernel().flaws()) {

@@ -94,7 +94,7 @@ TEST_F(Study, EachResultIsWhatRunGives) {
 }
 
 TEST_F(Study, TheRunnerTakesFilesAndText) {
-  const Source text{.name = "built in", .folder = {}, .text = "kernel.name: bandwidth_test"};
+  const Source text{.name = "built in", .text = "kernel.name: bandwidth_test"};
   const std::vector<StudyPoint> points{{read_yaml_file("copy.yaml"), {"kernel.width=2"}},
                                        {read_yaml(text), {"seed=many"}}};
   const std::vector<PointResult> results = run_points(points);

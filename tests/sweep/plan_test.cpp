@@ -17,9 +17,8 @@ using testing::StartsWith;
 
 SweepPlan plan_of(const std::string& lines, const std::vector<std::string>& varied = {},
                   const std::vector<std::string>& overrides = {}) {
-  return {
-      read_yaml({.name = "s.yaml", .folder = {}, .text = "kernel.name: bandwidth_test\n" + lines}),
-      overrides, varied};
+  return {read_yaml({.name = "s.yaml", .text = "kernel.name: bandwidth_test\n" + lines}), overrides,
+          varied};
 }
 
 std::vector<std::string> values_of(const std::string& varied) {

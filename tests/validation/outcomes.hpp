@@ -16,7 +16,7 @@ namespace wafersim {
 inline nlohmann::json outcome_of(const std::string& scenario,
                                  const std::vector<std::string>& overrides = {}) {
   const std::vector<StudyPoint> points{
-      {read_yaml({.name = "case.yaml", .folder = {}, .text = scenario}), overrides}};
+      {read_yaml({.name = "case.yaml", .text = scenario}), overrides}};
   return nlohmann::json::parse(run_points(points).front().json);
 }
 
