@@ -14,7 +14,7 @@
 #include "cli/study_commands.hpp"
 #include "study/manual/manual.hpp"
 #include "study/output.hpp"
-#include "study/sweep/slurm_batch.hpp"
+#include "study/runner/slurm_batch.hpp"
 
 namespace wafersim {
 namespace {

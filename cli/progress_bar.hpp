@@ -5,7 +5,7 @@
 #include <cstddef>
 
 #include "cli/status_line.hpp"
-#include "study/sweep/runner.hpp"
+#include "study/runner/runner.hpp"
 
 namespace wafersim {
 

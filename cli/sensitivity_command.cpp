@@ -4,10 +4,10 @@
 
 #include "cli/progress_bar.hpp"
 #include "cli/study_commands.hpp"
+#include "study/figures.hpp"
 #include "study/output.hpp"
-#include "study/sweep/figures.hpp"
-#include "study/sweep/interrupt.hpp"
-#include "study/sweep/sensitivity.hpp"
+#include "study/runner/interrupt.hpp"
+#include "study/sensitivity/sensitivity.hpp"
 #include "study/yaml_reader.hpp"
 
 namespace wafersim {

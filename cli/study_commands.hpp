@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "cli/commands.hpp"
-#include "study/sweep/runner.hpp"
+#include "study/runner/runner.hpp"
 
 namespace wafersim {
 

@@ -9,8 +9,8 @@
 #include "study/output.hpp"
 #include "study/report/curves.hpp"
 #include "study/report/reports.hpp"
-#include "study/sweep/interrupt.hpp"
-#include "study/sweep/slurm.hpp"
+#include "study/runner/interrupt.hpp"
+#include "study/runner/slurm.hpp"
 #include "study/sweep/store.hpp"
 #include "study/yaml_reader.hpp"
 

@@ -9,7 +9,7 @@
 #include "cli/progress_bar.hpp"
 #include "cli/study_commands.hpp"
 #include "study/output.hpp"
-#include "study/sweep/interrupt.hpp"
+#include "study/runner/interrupt.hpp"
 #include "study/validation/score.hpp"
 #include "study/yaml_reader.hpp"
 

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "study/sweep/table.hpp"
+#include "study/column.hpp"
 
 namespace wafersim {
 

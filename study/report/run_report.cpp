@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "study/describe.hpp"
+#include "study/provenance.hpp"
 #include "study/report/heat_maps.hpp"
 #include "study/report/page.hpp"
 #include "study/report/reports.hpp"

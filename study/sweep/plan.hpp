@@ -5,18 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "base/setting.hpp"
-#include "base/value.hpp"
-#include "study/sweep/point.hpp"
+#include "study/runner/point.hpp"
+#include "study/sweep/axis.hpp"
 
 namespace wafersim {
-
-struct SweepAxis {
-  std::string key;
-  // Each value as it was written, and as the key read it.
-  std::vector<Setting> settings;
-  std::vector<Value> values;
-};
 
 class SweepPlan {
  public:

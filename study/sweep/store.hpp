@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
-#include "study/sweep/digest.hpp"
-#include "study/sweep/point.hpp"
+#include "study/runner/digest.hpp"
+#include "study/runner/point.hpp"
 
 namespace wafersim {
 

@@ -1,4 +1,4 @@
-// A sweep's results with one row per point, and that table as CSV and for a terminal.
+// A sweep's results with one row per point, and that table as CSV.
 #pragma once
 
 #include <cstddef>
@@ -7,22 +7,10 @@
 #include <string_view>
 #include <vector>
 
-#include "study/sweep/figures.hpp"
+#include "study/column.hpp"
 #include "study/sweep/plan.hpp"
 
 namespace wafersim {
-
-struct TableColumn {
-  std::string name;
-  std::string unit;
-  // One for each point.
-  std::vector<Datum> cells;
-
-  // As in "memcpy.channel_rate (Gbit/s)".
-  [[nodiscard]] std::string heading() const;
-  // Whether any cell is a number.
-  [[nodiscard]] bool is_numeric() const;
-};
 
 struct SweepTable {
   SweepTable(const SweepPlan& plan, std::span<const PointResult> results);
@@ -44,8 +32,5 @@ struct SweepTable {
 
 std::string results_csv(const SweepTable& table);
 bool is_results_csv(std::string_view text);
-
-// Aligned for a terminal, with numbers to the right.
-std::string columns_text(const std::vector<const TableColumn*>& columns);
 
 }  // namespace wafersim

@@ -7,7 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/errors.hpp"
-#include "study/sweep/figures.hpp"
+#include "study/figures.hpp"
 
 namespace wafersim {
 namespace {

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "base/errors.hpp"
-#include "study/sweep/figures.hpp"
+#include "study/figures.hpp"
 
 namespace wafersim {
 namespace {

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "study/sweep/point.hpp"
+#include "study/runner/point.hpp"
 #include "study/validation/case.hpp"
 
 namespace wafersim {

@@ -9,8 +9,8 @@
 #include <nlohmann/json.hpp>
 #include <thread>
 
-#include "study/sweep/runner.hpp"
-#include "study/sweep/subprocess.hpp"
+#include "study/runner/runner.hpp"
+#include "study/runner/subprocess.hpp"
 #include "study/yaml_reader.hpp"
 #include "tests/scratch_folder.hpp"
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "study/sweep/runner.hpp"
+#include "study/runner/runner.hpp"
 #include "study/yaml_reader.hpp"
 
 namespace wafersim {

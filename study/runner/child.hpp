@@ -1,8 +1,8 @@
 // The two ends of a point's own process: what it does, and what its parent makes of how it ended.
 #pragma once
 
-#include "study/sweep/point.hpp"
-#include "study/sweep/subprocess.hpp"
+#include "study/runner/point.hpp"
+#include "study/runner/subprocess.hpp"
 
 namespace wafersim {
 

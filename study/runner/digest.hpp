@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "study/sweep/point.hpp"
+#include "study/runner/point.hpp"
 
 namespace wafersim {
 

@@ -1,4 +1,4 @@
-#include "study/sweep/figures.hpp"
+#include "study/figures.hpp"
 
 #include <fmt/format.h>
 

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "study/sweep/runner.hpp"
+#include "study/runner/runner.hpp"
 
 namespace wafersim {
 

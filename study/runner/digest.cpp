@@ -1,4 +1,4 @@
-#include "study/sweep/digest.hpp"
+#include "study/runner/digest.hpp"
 
 #include <fmt/core.h>
 #include <sys/stat.h>

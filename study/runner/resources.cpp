@@ -1,4 +1,4 @@
-#include "study/sweep/resources.hpp"
+#include "study/runner/resources.hpp"
 
 #include <fmt/core.h>
 #include <sched.h>

@@ -1,4 +1,4 @@
-#include "study/sweep/point.hpp"
+#include "study/runner/point.hpp"
 
 #include <algorithm>
 #include <array>

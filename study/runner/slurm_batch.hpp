@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "study/sweep/runner.hpp"
+#include "study/runner/runner.hpp"
 
 namespace wafersim {
 

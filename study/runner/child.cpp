@@ -1,4 +1,4 @@
-#include "study/sweep/child.hpp"
+#include "study/runner/child.hpp"
 
 #include <fmt/core.h>
 #include <sys/wait.h>

@@ -1,4 +1,4 @@
-#include "study/sweep/sensitivity.hpp"
+#include "study/sensitivity/sensitivity.hpp"
 
 #include <fmt/core.h>
 
@@ -7,9 +7,9 @@
 #include <cmath>
 #include <tuple>
 
-#include "study/describe.hpp"
+#include "study/figures.hpp"
+#include "study/provenance.hpp"
 #include "study/scenario.hpp"
-#include "study/sweep/figures.hpp"
 #include "study/sweep/range.hpp"
 #include "study/yaml_reader.hpp"
 

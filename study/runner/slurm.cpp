@@ -1,4 +1,4 @@
-#include "study/sweep/slurm.hpp"
+#include "study/runner/slurm.hpp"
 
 #include <fmt/core.h>
 
@@ -12,10 +12,10 @@
 #include "base/errors.hpp"
 #include "base/text.hpp"
 #include "study/output.hpp"
-#include "study/sweep/digest.hpp"
-#include "study/sweep/interrupt.hpp"
-#include "study/sweep/slurm_batch.hpp"
-#include "study/sweep/subprocess.hpp"
+#include "study/runner/digest.hpp"
+#include "study/runner/interrupt.hpp"
+#include "study/runner/slurm_batch.hpp"
+#include "study/runner/subprocess.hpp"
 
 namespace wafersim {
 namespace {

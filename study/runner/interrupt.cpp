@@ -1,4 +1,4 @@
-#include "study/sweep/interrupt.hpp"
+#include "study/runner/interrupt.hpp"
 
 #include <array>
 #include <csignal>

@@ -2,10 +2,10 @@
 
 #include <nlohmann/json.hpp>
 
+#include "study/column.hpp"
 #include "study/json.hpp"
 #include "study/result.hpp"
-#include "study/sweep/sensitivity.hpp"
-#include "study/sweep/table.hpp"
+#include "study/sensitivity/sensitivity.hpp"
 
 namespace wafersim {
 namespace {

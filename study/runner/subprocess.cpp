@@ -1,4 +1,4 @@
-#include "study/sweep/subprocess.hpp"
+#include "study/runner/subprocess.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -14,7 +14,7 @@
 #include <system_error>
 
 #include "study/output.hpp"
-#include "study/sweep/interrupt.hpp"
+#include "study/runner/interrupt.hpp"
 
 namespace wafersim {
 namespace {

@@ -1,4 +1,4 @@
-#include "study/sweep/slurm_batch.hpp"
+#include "study/runner/slurm_batch.hpp"
 
 #include <fmt/core.h>
 
@@ -12,8 +12,8 @@
 #include "base/errors.hpp"
 #include "base/quantity.hpp"
 #include "study/output.hpp"
-#include "study/sweep/digest.hpp"
-#include "study/sweep/interrupt.hpp"
+#include "study/runner/digest.hpp"
+#include "study/runner/interrupt.hpp"
 
 namespace wafersim {
 namespace {

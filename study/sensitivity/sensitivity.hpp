@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/value.hpp"
-#include "study/sweep/point.hpp"
+#include "study/runner/point.hpp"
 
 namespace wafersim {
 

@@ -1,4 +1,4 @@
-#include "study/sweep/runner.hpp"
+#include "study/runner/runner.hpp"
 
 #include <fmt/core.h>
 #include <poll.h>
@@ -11,9 +11,9 @@
 #include <utility>
 
 #include "base/quantity.hpp"
-#include "study/sweep/child.hpp"
-#include "study/sweep/interrupt.hpp"
-#include "study/sweep/resources.hpp"
+#include "study/runner/child.hpp"
+#include "study/runner/interrupt.hpp"
+#include "study/runner/resources.hpp"
 
 namespace wafersim {
 namespace {
@@ -167,36 +167,6 @@ std::vector<PointResult> run_points(std::span<const StudyPoint> points, const Ru
   ResultList results(points, observer);
   ProcessPool(points, limits, results).run();
   return results.take();
-}
-
-ResultList::ResultList(std::span<const StudyPoint> points, const RunnerObserver& observer)
-    : points_(points), observer_(observer), results_(points.size()) {}
-
-void ResultList::record(std::size_t index, PointResult result) {
-  results_[index] = std::move(result);
-  if (observer_.on_result) {
-    observer_.on_result(index, results_[index]);
-  }
-}
-
-void ResultList::give_up(std::size_t index, Ending cause, const std::string& message) {
-  record(index, without_verdict(points_[index], cause, message));
-}
-
-void ResultList::tick() const {
-  if (observer_.on_tick) {
-    observer_.on_tick();
-  }
-}
-
-std::vector<PointResult> ResultList::take() {
-  for (std::size_t index = 0; index < results_.size(); ++index) {
-    if (!has(index)) {
-      results_[index] =
-          without_verdict(points_[index], Ending::kInterrupted, "the study was stopped first");
-    }
-  }
-  return std::move(results_);
 }
 
 }  // namespace wafersim
