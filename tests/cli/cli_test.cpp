@@ -1,14 +1,12 @@
 // Runs the built program through a shell, as a user would.
 #include <fmt/core.h>
 #include <gmock/gmock.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
-#include <cstdlib>
 #include <nlohmann/json.hpp>
 
-#include "tests/scratch_folder.hpp"
+#include "tests/program_runs.hpp"
 
 namespace wafersim {
 namespace {
@@ -22,18 +20,15 @@ struct Outcome {
   std::string err;
 };
 
-class Cli : public ScratchFolder {
+class Cli : public ProgramRuns {
  protected:
   void SetUp() override {
-    ScratchFolder::SetUp();
+    ProgramRuns::SetUp();
     write("case.yaml", "kernel:\n  name: bandwidth_test\n  width: 5\n  height: 5\n");
   }
 
-  // A redirection in `arguments` takes the place of the capture.
   static Outcome wafersim(const std::string& arguments) {
-    const int status =
-        std::system(fmt::format("'{}' >stdout 2>stderr {}", WAFERSIM_BINARY, arguments).c_str());
-    return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read("stdout"), read("stderr")};
+    return {run_wafersim(arguments), read("stdout"), read("stderr")};
   }
 };
 

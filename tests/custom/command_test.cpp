@@ -24,11 +24,8 @@ class Custom : public KernelRuns {
   static double cycles_of(const std::string& file, const std::string& settings = "") {
     return result_of(file, settings).at("metrics").at("kernel_cycles");
   }
-  static int check(const std::string& arguments) {
-    const int status = std::system(
-        fmt::format("'{}' check {} >stdout 2>stderr", WAFERSIM_BINARY, arguments).c_str());
-    return WEXITSTATUS(status);
-  }
+  static int check(const std::string& arguments) { return run_wafersim("check " + arguments); }
+
   // `text` once for each number from 1 to `last`, which takes the place of {0}.
   static std::string numbered(int last, std::string_view text) {
     std::string all;

@@ -53,7 +53,7 @@ TEST_F(Hang, AShortSendGivesTheWordsExpectedAndReceivedThoughItClosesACycle) {
                               HasSubstr("input queue"), HasSubstr("hang.yaml:6"),
                               HasSubstr("60 of 64 words"), HasSubstr("PE (0, 0) is not sending")));
   EXPECT_THAT(read("stderr"), HasSubstr("held up: host command 1, the launch"));
-  EXPECT_EQ(nlohmann::json::parse(read("stdout")).at("status"), "deadlock");
+  EXPECT_EQ(read_json("stdout").at("status"), "deadlock");
 }
 
 TEST_F(Hang, AReceiveOnTheWrongFlowNamesBothFlows) {

@@ -3,21 +3,17 @@
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
-#include <sys/wait.h>
 
-#include <cstdlib>
 #include <nlohmann/json.hpp>
 #include <sstream>
 
-#include "tests/scratch_folder.hpp"
+#include "tests/program_runs.hpp"
 
 namespace wafersim {
 
 inline constexpr std::array kAllPresets{"cs2", "cs3", "wse2-sim", "wse3-sim"};
 
-inline std::filesystem::path public_matrices() { return WAFERSIM_SOURCE_DIR "/../shared/matrices"; }
-
-class KernelRuns : public ScratchFolder {
+class KernelRuns : public ProgramRuns {
  protected:
   // `settings` are KEY=VALUE pairs, separated by spaces. These run a kernel's own scenario.
   static nlohmann::json result(const std::string& kernel, const std::string& settings = "") {
@@ -41,17 +37,15 @@ class KernelRuns : public ScratchFolder {
   }
   static nlohmann::json result_of(const std::string& file, const std::string& settings) {
     EXPECT_EQ(exit_status(file, settings), 0) << settings << '\n' << read("stderr");
-    return nlohmann::json::parse(read("stdout"));
+    return read_json("stdout");
   }
   static int exit_status(const std::string& file, const std::string& settings) {
-    std::string command =
-        fmt::format("'{}' run '{}' --json >stdout 2>stderr", WAFERSIM_BINARY, file);
+    std::string command = fmt::format("run '{}' --json", file);
     std::istringstream words(settings);
     for (std::string setting; words >> setting;) {
       command += fmt::format(" --set '{}'", setting);
     }
-    const int status = std::system(command.c_str());
-    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+    return run_wafersim(command);
   }
 };
 

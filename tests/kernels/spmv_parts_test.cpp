@@ -6,6 +6,7 @@
 #include "kernels/spmv/transfers.hpp"
 #include "study/scenario.hpp"
 #include "tests/kernels/kernel_runs.hpp"
+#include "tests/public_data.hpp"
 
 namespace wafersim::spmv {
 namespace {

@@ -1,4 +1,5 @@
 #include "tests/kernels/kernel_runs.hpp"
+#include "tests/public_data.hpp"
 
 namespace wafersim {
 namespace {

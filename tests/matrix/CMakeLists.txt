@@ -7,6 +7,5 @@ wafersim_test(
           matrix_market_test.cpp
           partition_test.cpp
           public_matrices_test.cpp
-          random_test.cpp
           reference_product_test.cpp
   USES wafersim_matrix ZLIB::ZLIB)

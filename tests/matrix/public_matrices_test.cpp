@@ -7,11 +7,10 @@
 #include "kernels/spmv/matrix/matrix_market.hpp"
 #include "kernels/spmv/matrix/partition.hpp"
 #include "tests/matrix/support.hpp"
+#include "tests/public_data.hpp"
 
 namespace wafersim::spmv {
 namespace {
-
-std::filesystem::path folder() { return WAFERSIM_SOURCE_DIR "/../shared/matrices"; }
 
 // A row of expected.csv. The figures are empty where no other reader gave any.
 struct Expected {
@@ -19,7 +18,7 @@ struct Expected {
 };
 
 std::vector<Expected> with_policy(std::string_view policy) {
-  std::ifstream table(folder() / "expected.csv");
+  std::ifstream table(public_matrices() / "expected.csv");
   std::vector<Expected> found;
   for (std::string line; std::getline(table, line);) {
     std::istringstream cells(line);
@@ -54,8 +53,8 @@ void expect_figures(const SparseMatrix& matrix, const Expected& expected) {
 class PublicMatrices : public testing::Test {
  protected:
   void SetUp() override {
-    if (!std::filesystem::exists(folder())) {
-      GTEST_SKIP() << "the public matrices are not at " << folder();
+    if (!std::filesystem::exists(public_matrices())) {
+      GTEST_SKIP() << "the public matrices are not at " << public_matrices();
     }
   }
 };
@@ -63,7 +62,7 @@ class PublicMatrices : public testing::Test {
 TEST_F(PublicMatrices, ValidFilesAreReadRightOrRefusedAsComplex) {
   for (const Expected& expected : with_policy("accept")) {
     SCOPED_TRACE(expected.file);
-    const auto load = [&] { return read_matrix_market(folder() / expected.file); };
+    const auto load = [&] { return read_matrix_market(public_matrices() / expected.file); };
     if (expected.sum_imag.empty()) {
       expect_figures(load(), expected);
     } else {
@@ -74,7 +73,7 @@ TEST_F(PublicMatrices, ValidFilesAreReadRightOrRefusedAsComplex) {
 
 TEST_F(PublicMatrices, InvalidFilesAreRefusedWithALineNumber) {
   for (const Expected& expected : with_policy("reject")) {
-    EXPECT_THAT([&] { read_matrix_market(folder() / expected.file); },
+    EXPECT_THAT([&] { read_matrix_market(public_matrices() / expected.file); },
                 testing::ThrowsMessage<InputError>(
                     testing::ContainsRegex(expected.file + ":[1-9][0-9]*: ")));
   }
@@ -84,7 +83,7 @@ TEST_F(PublicMatrices, DoubtfulFilesAreNeverMisread) {
   for (const Expected& expected : with_policy("either")) {
     SCOPED_TRACE(expected.file);
     try {
-      const SparseMatrix matrix = read_matrix_market(folder() / expected.file);
+      const SparseMatrix matrix = read_matrix_market(public_matrices() / expected.file);
       if (!expected.sum.empty()) {
         expect_figures(matrix, expected);
       }
@@ -96,7 +95,7 @@ TEST_F(PublicMatrices, DoubtfulFilesAreNeverMisread) {
 
 TEST_F(PublicMatrices, TheVendorsExampleReducesIn188Wavelets) {
   const Size grid{.width = 4, .height = 4};
-  const Partition partition(read_matrix_market(folder() / "sdk/rmat4.4x4.lb.mtx"), grid);
+  const Partition partition(read_matrix_market(public_matrices() / "sdk/rmat4.4x4.lb.mtx"), grid);
   const auto y_length = static_cast<int>(partition.blocking().y_length());
   // One for the length of each message, and two for each hop of each partial sum.
   int wavelets = grid.height * grid.width * (grid.width - 1);

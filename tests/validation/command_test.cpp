@@ -6,6 +6,7 @@
 
 #include "study/validation/case.hpp"
 #include "tests/kernels/kernel_runs.hpp"
+#include "tests/public_data.hpp"
 
 namespace wafersim {
 namespace {
@@ -14,16 +15,15 @@ using testing::AllOf;
 using testing::ContainsRegex;
 using testing::HasSubstr;
 
-class Validate : public ScratchFolder {
+class Validate : public ProgramRuns {
  protected:
   static int validate(const std::string& arguments) {
-    const int status = std::system(
-        fmt::format("'{}' validate {} >stdout 2>stderr", WAFERSIM_BINARY, arguments).c_str());
-    return WEXITSTATUS(status);
+    return run_wafersim("validate " + arguments);
   }
+
   static nlohmann::json card(const std::string& arguments, int status = 0) {
     EXPECT_EQ(validate(arguments + " --json"), status) << read("stderr");
-    return nlohmann::json::parse(read("stdout"));
+    return read_json("stdout");
   }
   // On this machine each of the first two calls takes 100 us and moves 4,000 bytes, and the run
   // ends 1 ms later. The wafer takes under 2 us for each.
@@ -71,7 +71,7 @@ TEST_F(Validate, TheMatrixCaseKeepsItsBoundWithItsFile) {
 }
 
 TEST_F(Validate, TheCasesAreTheScoredMeasurements) {
-  const std::filesystem::path path = public_matrices().parent_path() / "measurements.csv";
+  const std::filesystem::path path = public_data() / "measurements.csv";
   if (!std::filesystem::exists(path)) {
     GTEST_SKIP() << "there is no " << path;
   }
