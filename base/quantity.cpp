@@ -159,7 +159,7 @@ std::optional<double> parse_real(std::string_view text) { return scale(trim(text
 
 std::optional<std::int64_t> parse_integer(std::string_view text) {
   const std::string digits = plain_digits(trim(text));
-  if (digits.starts_with("0x")) {
+  if (digits.starts_with("0x") && !digits.starts_with("0x-")) {
     return read_all<std::int64_t>(digits.substr(2), 16);
   }
   const auto exact = read_all<std::int64_t>(digits);

@@ -194,8 +194,8 @@ class TreeBuilder : public YAML::EventHandler {
   int document_start_ = -1;
 };
 
-// The parser misreads these characters, or refuses them without saying why, and editors hide them.
-void refuse_invisible_characters(const std::shared_ptr<const Source>& source) {
+// The parser misreads these characters, or refuses them without saying why.
+void refuse_stray_characters(const std::shared_ptr<const Source>& source) {
   std::istringstream lines(source->text);
   Origin origin{.source = source, .line = 1};
   for (std::string line; std::getline(lines, line); ++origin.line) {
@@ -203,6 +203,9 @@ void refuse_invisible_characters(const std::shared_ptr<const Source>& source) {
     std::erase(line, '\0');
     if (trim(line).find('\r') != std::string::npos) {
       throw InputError(origin.locate("lines end in a bare CR; save the file with LF or CRLF"));
+    }
+    if (line.starts_with("```")) {
+      throw InputError(origin.locate("this line is a Markdown fence, not YAML; remove it"));
     }
     const std::string code = line.substr(0, line.find('#'));
     if (!trim(code).empty() && code.find('\t') < code.find_first_not_of(" \t")) {
@@ -218,7 +221,7 @@ void refuse_invisible_characters(const std::shared_ptr<const Source>& source) {
 
 Setting read_yaml(Source source) {
   const auto shared = std::make_shared<const Source>(std::move(source));
-  refuse_invisible_characters(shared);
+  refuse_stray_characters(shared);
   TreeBuilder builder(shared);
   std::istringstream text(shared->text);
   try {

@@ -40,6 +40,9 @@ SparseMatrix MatrixSource::make(std::uint64_t seed) const {
                      "names a file, but kernel.generate is set too (leave one out, or set "
                      "kernel.matrix to null)");
   }
+  if (file_ && file_->empty()) {
+    throw InputError("kernel.matrix", "is empty, but must be a path, or null to generate a matrix");
+  }
   SparseMatrix matrix = file_ ? read_matrix_market(*file_) : generate(seed);
   if (values_ == Values::kRandom) {
     randomize_values(matrix, seed);

@@ -17,7 +17,7 @@ TEST(Quantity, WholeNumbersMayBeWrittenInSeveralWays) {
 
 TEST(Quantity, FractionsOverflowsAndStrayTextAreNotWholeNumbers) {
   for (const char* text : {"", "1.5", "1,000", "1 000", "1e", "1e30", "1e99999", "12abc", "nan",
-                           "inf", "9223372036854775808", "0x", "+-1"}) {
+                           "inf", "9223372036854775808", "0x", "0x-5", "+-1"}) {
     EXPECT_EQ(parse_integer(text), std::nullopt) << text;
   }
 }

@@ -78,6 +78,7 @@ TEST_F(Spmv, RefusalsSayWhatWouldWork) {
   EXPECT_THAT(refusal("spmv", grid(8000, 8000)), HasSubstr("the wafer has"));
   EXPECT_THAT(refusal("spmv", generated("uniform", 5000, 200'000)), HasSubstr("It fits on"));
   EXPECT_THAT(refusal("spmv", "kernel.generate.rows=10"), HasSubstr("kernel.matrix to null"));
+  EXPECT_THAT(refusal("spmv", R"(kernel.matrix="")"), HasSubstr("kernel.matrix is empty"));
   EXPECT_THAT(refusal("spmv", "pe.memory=1KiB"), HasSubstr("for its code"));
 }
 
