@@ -69,12 +69,13 @@ void TlmBridge::add_window(std::uint64_t address, Window window) {
 
 const std::pair<const std::uint64_t, TlmBridge::Window>* TlmBridge::window_at(
     std::uint64_t address, std::uint64_t bytes) const {
-  const auto after = windows_.lower_bound(address + bytes);
+  // Last bytes are compared, since the byte after a window may lie beyond the address space.
+  const auto after = windows_.upper_bound(address + (bytes - 1));
   if (after == windows_.begin()) {
     return nullptr;
   }
   const auto& last = *std::prev(after);
-  return last.first + last.second.bytes() > address ? &last : nullptr;
+  return last.first + (last.second.bytes() - 1) >= address ? &last : nullptr;
 }
 
 void TlmBridge::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {

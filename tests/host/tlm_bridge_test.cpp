@@ -127,5 +127,62 @@ TEST_F(Bridge, WindowsMayTouchButNotOverlap) {
   EXPECT_NO_THROW(bridge.map_function(kData - 4, "go"));
 }
 
+TEST_F(Bridge, AWindowMayEndAtTheLastAddress) {
+  constexpr std::uint64_t kLastWord = ~std::uint64_t{3};
+  TlmBridge& bridge = make_bridge();
+  bridge.map_function(kLastWord, "go");
+  EXPECT_THROW(bridge.map_function(kLastWord - 1, "go"), Fault);
+  play([](Initiator& initiator) {
+    std::vector<Word> word(1);
+    EXPECT_EQ(initiator.send(tlm::TLM_WRITE_COMMAND, kLastWord, word), tlm::TLM_OK_RESPONSE);
+  });
+}
+
+// Each PE passes the words of one stream through a FIFO to the other.
+class StreamBridge : public Bridge {
+ protected:
+  static constexpr Color kIn{5};
+  static constexpr Color kOut{6};
+  static constexpr std::uint64_t kInWindow = 0x1000;
+  static constexpr std::uint64_t kOutWindow = 0x2000;
+  static constexpr int kWords = 20;
+
+  void SetUp() override {
+    Wafer& wafer = rig_.build(kBoth.size);
+    wafer.add_stream(CommandKind::kH2d, kIn);
+    wafer.add_stream(CommandKind::kD2h, kOut);
+    Program& program = wafer.add_program();
+    const Fifo fifo = program.allocate_fifo(program.allocate<Word>("ring", kWords));
+    program.bind_local_task(Rig::kMain, [fifo](Pe& pe) {
+      pe.start({Op::kMov32, fifo, FabricIn{kIn, QueueId{2}, kWords}});
+      pe.start({Op::kMov32, FabricOut{kOut, QueueId{3}, kWords}, fifo});
+      return Task{};
+    });
+    program.activate(Rig::kMain);
+    for_each_coord(wafer.size(), [&](Coord at) { wafer.load(at, program); });
+    bridge_.emplace("bridge", wafer).map_stream(kInWindow, kIn, kBoth, kWords);
+  }
+};
+
+TEST_F(StreamBridge, EachPeGetsItsOwnWordsAndStreamsThemBack) {
+  bridge_->map_stream(kOutWindow, kOut, {{1, 0}, {1, 1}}, kWords);
+  play([](Initiator& initiator) {
+    std::vector<Word> sent = counting(2 * kWords);
+    std::vector<Word> received(kWords);
+    EXPECT_EQ(initiator.send(tlm::TLM_WRITE_COMMAND, kInWindow, sent), tlm::TLM_OK_RESPONSE);
+    EXPECT_EQ(initiator.send(tlm::TLM_READ_COMMAND, kOutWindow, received), tlm::TLM_OK_RESPONSE);
+    EXPECT_EQ(received, counting(kWords, kWords + 1));
+  });
+}
+
+TEST_F(StreamBridge, ReadingAnInboundColorIsAnErrorWithItsReason) {
+  play([](Initiator& initiator) {
+    std::vector<Word> words = counting(2 * kWords);
+    EXPECT_EQ(initiator.send(tlm::TLM_READ_COMMAND, kInWindow, words),
+              tlm::TLM_GENERIC_ERROR_RESPONSE);
+  });
+  EXPECT_THAT(bridge_->last_error(), testing::HasSubstr("color 5 aside for streaming d2h"));
+}
+
 }  // namespace
 }  // namespace wafersim
