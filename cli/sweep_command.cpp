@@ -18,18 +18,26 @@ namespace wafersim {
 namespace {
 
 // Making one finds out whether writing would be refused, before any point runs.
-struct SweepFolder {
-  SweepFolder(const std::filesystem::path& folder, std::span<const StudyPoint> points)
+struct SweepFiles {
+  explicit SweepFiles(const std::filesystem::path& folder)
       : csv(folder / "results.csv", is_results_csv),
         json(folder / "results.json", is_results_json),
-        report(folder / kReportFile, is_report_html),
-        store(folder, points) {}
+        report(folder / kReportFile, is_report_html) {}
 
   OutputFile csv;
   OutputFile json;
   OutputFile report;
-  PointStore store;
 };
+
+// Checking thousands of values takes seconds, so a folder that will not do is refused first. A new
+// one is not made until they have passed.
+void check_sweep_folder(const std::filesystem::path& folder) {
+  check_writable(folder);
+  if (std::error_code missing; std::filesystem::exists(folder, missing)) {
+    const SweepFiles files(folder);
+    PointStore::check_format(folder);
+  }
+}
 
 // Returns how many results were stored from before.
 std::size_t fill_results(std::vector<PointResult>& results, std::span<const StudyPoint> points,
@@ -93,32 +101,37 @@ void explain_failures(const SweepPlan& plan, const SweepTable& table) {
 ExitStatus sweep_command(const SweepOptions& options) {
   const auto start = std::chrono::steady_clock::now();
   const RunnerLimits limits = options.runner.limits();
+  if (!options.out.empty()) {
+    check_sweep_folder(options.out);
+  }
   const SweepPlan plan(read_yaml_file(options.scenario), options.overrides, options.varied);
   std::vector<StudyPoint> points;
   points.reserve(plan.size());
   for (std::size_t index = 0; index < plan.size(); ++index) {
     points.push_back(plan.point(index));
   }
-  std::optional<SweepFolder> folder;
+  std::optional<SweepFiles> files;
+  std::optional<PointStore> store;
   if (!options.out.empty()) {
-    folder.emplace(options.out, points);
+    files.emplace(options.out);
+    store.emplace(options.out, points);
   }
 
   // Held to the end, so that Ctrl-C cannot leave some files old and others new.
   const InterruptGuard guard;
   std::vector<PointResult> results(points.size());
   const std::size_t reused =
-      fill_results(results, points, options, limits, folder ? &folder->store : nullptr);
+      fill_results(results, points, options, limits, store ? &*store : nullptr);
   const SweepTable table(plan, results);
   const SweepCurves curves(table);
   const auto unfinished = std::ranges::count(table.endings, Ending::kInterrupted);
   const std::string json = results_json(results);
   const std::string shown = options.json ? json : sweep_summary(curves);
   print_after(shown, [&] {
-    if (folder && unfinished == 0) {
-      folder->csv.write(results_csv(table));
-      folder->json.write(json);
-      folder->report.write(sweep_report(curves));
+    if (files && unfinished == 0) {
+      files->csv.write(results_csv(table));
+      files->json.write(json);
+      files->report.write(sweep_report(curves));
     }
   });
 
@@ -128,9 +141,8 @@ ExitStatus sweep_command(const SweepOptions& options) {
                            std::ranges::count(table.endings, Ending::kOk), points.size(), reused,
                            wall_time.count());
   if (unfinished > 0) {
-    std::cerr << fmt::format(
-        "interrupted with {} to go; {}\n", unfinished,
-        folder ? "the same command resumes" : "with --out, a sweep can resume");
+    std::cerr << fmt::format("interrupted with {} to go; {}\n", unfinished,
+                             store ? "the same command resumes" : "with --out, a sweep can resume");
   }
   end_if_interrupted();
   const auto bad =

@@ -119,6 +119,16 @@ void OutputFile::stream(const std::function<void(OutputStream&)>& fill) const {
   check_written(path_.string(), error);
 }
 
+void check_writable(const std::filesystem::path& folder) {
+  std::filesystem::path nearest = std::filesystem::absolute(folder);
+  for (std::error_code missing;
+       nearest.has_relative_path() && !std::filesystem::exists(nearest, missing);) {
+    nearest = nearest.parent_path();
+  }
+  // The dot makes a file in the way an error.
+  check_written(folder.string(), error_unless(::access((nearest / ".").c_str(), W_OK) == 0));
+}
+
 std::string read_back(const std::filesystem::path& path) {
   std::ostringstream contents;
   contents << std::ifstream(path, std::ios::binary).rdbuf();

@@ -72,6 +72,9 @@ class OutputFile {
   std::function<bool(const std::filesystem::path&)> is_ours_;
 };
 
+// Throws OutputError if `folder` could not be made or written in. It makes nothing.
+void check_writable(const std::filesystem::path& folder);
+
 // The contents of a file written earlier; empty if it cannot be read.
 std::string read_back(const std::filesystem::path& path);
 

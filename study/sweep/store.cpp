@@ -13,26 +13,30 @@ namespace {
 constexpr int kFolderFormat = 1;
 constexpr std::string_view kManifestStart = R"({"wafersim": "sweep", "format": )";
 
-void claim_folder(const std::filesystem::path& manifest_path) {
-  const OutputFile manifest(manifest_path,
-                            [](std::string_view text) { return text.starts_with(kManifestStart); });
-  const std::string current = fmt::format("{}{}}}\n", kManifestStart, kFolderFormat);
-  const std::string found = read_back(manifest_path);
-  if (found.empty()) {
-    manifest.write(current);
-  } else if (found != current) {
+std::string manifest_text() { return fmt::format("{}{}}}\n", kManifestStart, kFolderFormat); }
+
+// Throws OutputError unless the folder has no manifest, or one of this format.
+OutputFile manifest_in(const std::filesystem::path& folder) {
+  OutputFile manifest(folder / "sweep.json", kManifestStart);
+  if (const std::string found = read_back(manifest.path());
+      !found.empty() && found != manifest_text()) {
     throw OutputError(
         fmt::format("{} is from a wafersim with another folder format (this one has format {}); "
                     "choose another folder",
-                    manifest_path.string(), kFolderFormat));
+                    manifest.path().string(), kFolderFormat));
   }
+  return manifest;
 }
 
 }  // namespace
 
+void PointStore::check_format(const std::filesystem::path& folder) { manifest_in(folder); }
+
 PointStore::PointStore(const std::filesystem::path& folder, std::span<const StudyPoint> points)
     : folder_(folder / "points"), points_(points) {
-  claim_folder(folder / "sweep.json");
+  if (const OutputFile manifest = manifest_in(folder); read_back(manifest.path()).empty()) {
+    manifest.write(manifest_text());
+  }
   digests_.reserve(points.size());
   for (const StudyPoint& point : points) {
     digests_.push_back(inputs_.of(point));

@@ -20,6 +20,9 @@ class PointStore {
   // know. `points` must outlive the store.
   PointStore(const std::filesystem::path& folder, std::span<const StudyPoint> points);
 
+  // The constructor's check of a folder that exists, with nothing written.
+  static void check_format(const std::filesystem::path& folder);
+
   [[nodiscard]] std::optional<PointResult> find(std::size_t index) const;
 
   // Keeps a result that has a verdict, unless the point's inputs changed while it ran. Throws

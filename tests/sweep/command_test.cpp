@@ -209,6 +209,15 @@ TEST_F(Study, AUsersFileOrAnUnknownFormatIsRefusedBeforeAnyPointRuns) {
   EXPECT_FALSE(exists("started-1"));
 }
 
+TEST_F(Study, AFolderThatWillNotDoIsRefusedBeforeTheValuesAreChecked) {
+  write("taken/results.csv", "mine");
+  write("later/sweep.json", R"({"wafersim": "sweep", "format": 2})");
+  for (const std::string folder : {"copy.yaml/below", "taken", "later"}) {
+    EXPECT_EQ(exit_of("sweep fickle.yaml --vary kernel.id=three --out " + folder), 2);
+    EXPECT_THAT(read("stderr"), testing::HasSubstr(folder));
+  }
+}
+
 TEST_F(Study, ACopyThatItsChannelLimitsGainsTheFactorFromTheChannelsRate) {
   ASSERT_EQ(exit_of("sensitivity copy.yaml --factor 1.5 --set memcpy.max_channels=1 --json"), 0);
   const json ranking = printed();
