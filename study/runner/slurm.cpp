@@ -60,6 +60,19 @@ std::string log_pattern(const std::string& folder) {
   return folder.find('\\') == std::string::npos ? pattern + "/%a.log" : "/dev/null";
 }
 
+bool cancel_array(const std::string& name) {
+  return run_program({"scancel", "--name=" + name}).succeeded;
+}
+
+// Nobody gathers what such an array brings, and its tasks would queue ahead of the new ones.
+void cancel_abandoned_arrays(const std::filesystem::path& shared_folder) {
+  for (const std::filesystem::path& folder : SlurmBatch::abandoned_in(shared_folder)) {
+    if (std::error_code ignored; cancel_array(folder.filename())) {
+      std::filesystem::remove_all(folder, ignored);
+    }
+  }
+}
+
 // A submitted array. It is cancelled unless it is seen to end.
 class JobArray {
  public:
@@ -81,7 +94,7 @@ class JobArray {
   ~JobArray() {
     try {
       if (!ended_) {
-        run_program({"scancel", "--name=" + name_});
+        cancel_array(name_);
       }
     } catch (const std::exception&) {
       // With their folder gone, the tasks end by themselves.
@@ -134,6 +147,7 @@ std::vector<PointResult> run_points_on_slurm(std::span<const StudyPoint> points,
                                              const RunnerObserver& observer,
                                              const std::filesystem::path& shared_folder) {
   const InterruptGuard guard;
+  cancel_abandoned_arrays(shared_folder);
   ResultList results(points, observer);
   std::vector<std::size_t> missing(points.size());
   std::iota(missing.begin(), missing.end(), 0);

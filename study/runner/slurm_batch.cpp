@@ -1,6 +1,10 @@
 #include "study/runner/slurm_batch.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/file.h>
+#include <sys/utsname.h>
+#include <unistd.h>
 
 #include <cerrno>
 #include <chrono>
@@ -19,6 +23,8 @@ namespace wafersim {
 namespace {
 
 using Packed = nlohmann::ordered_json;
+
+constexpr std::string_view kBatchPrefix = "wafersim-slurm-";
 
 Packed pack_settings(const std::vector<Setting>& settings) {
   Packed list = Packed::array();
@@ -56,6 +62,15 @@ std::filesystem::path task_file(const std::filesystem::path& folder, std::size_t
   return folder / fmt::format("{}.task", task);
 }
 
+// Some cluster file systems do not show a lock to other computers, so its name says whose it is.
+std::filesystem::path lock_file(const std::filesystem::path& folder) {
+  utsname computer{};
+  ::uname(&computer);
+  return folder / fmt::format("{}.lock", std::string_view{computer.nodename});
+}
+
+bool try_lock(int descriptor) { return ::flock(descriptor, LOCK_EX | LOCK_NB) == 0; }
+
 void write_in_batch(const std::filesystem::path& path, std::string_view contents) {
   OutputFile(path, [](std::string_view) { return true; }).write(contents);
 }
@@ -63,17 +78,41 @@ void write_in_batch(const std::filesystem::path& path, std::string_view contents
 }  // namespace
 
 SlurmBatch::SlurmBatch(const std::filesystem::path& parent) {
-  std::string name = std::filesystem::absolute(parent / "wafersim-slurm-XXXXXX");
+  std::string name = std::filesystem::absolute(parent / fmt::format("{}XXXXXX", kBatchPrefix));
   if (::mkdtemp(name.data()) == nullptr) {
     throw OutputError(fmt::format("cannot write to {}: {}", parent.string(),
                                   std::generic_category().message(errno)));
   }
   folder_ = name;
+
+  // The file gets its name only once it is locked. A folder without one never counts as abandoned.
+  const std::filesystem::path draft = folder_ / kDraftSuffix;
+  lock_ = ::open(draft.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+  if (std::error_code ignored; try_lock(lock_)) {
+    std::filesystem::rename(draft, lock_file(folder_), ignored);
+  }
 }
 
 SlurmBatch::~SlurmBatch() {
+  // On NFS, a folder cannot be removed while a file in it is open.
+  ::close(lock_);
   std::error_code ignored;
   std::filesystem::remove_all(folder_, ignored);
+}
+
+std::vector<std::filesystem::path> SlurmBatch::abandoned_in(const std::filesystem::path& parent) {
+  std::vector<std::filesystem::path> folders;
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator(parent, ignored)) {
+    if (entry.path().filename().string().starts_with(kBatchPrefix)) {
+      const int lock = ::open(lock_file(entry).c_str(), O_RDWR | O_CLOEXEC);
+      if (try_lock(lock)) {
+        folders.push_back(entry);
+      }
+      ::close(lock);
+    }
+  }
+  return folders;
 }
 
 void SlurmBatch::assign(std::size_t task, std::span<const StudyPoint> points,

@@ -25,6 +25,9 @@ class SlurmBatch {
   SlurmBatch& operator=(const SlurmBatch&) = delete;
   ~SlurmBatch();
 
+  // The folders in `parent` that a sweep on this computer was killed before it could remove.
+  static std::vector<std::filesystem::path> abandoned_in(const std::filesystem::path& parent);
+
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
 
   // Gives `task` the points with these indices, to run in turn. Throws OutputError.
@@ -36,6 +39,8 @@ class SlurmBatch {
 
  private:
   std::filesystem::path folder_;
+  // A descriptor that holds a lock for as long as this process lives.
+  int lock_ = -1;
 };
 
 // The task's side. Throws InputError or OutputError.

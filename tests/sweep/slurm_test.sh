@@ -27,6 +27,8 @@ await() {
 }
 node_is_idle() { [[ $(sinfo --noheader --format=%t 2>/dev/null) == idle ]]; }
 queue_is_empty() { [[ -z $(squeue --noheader) ]]; }
+is_running() { grep -qsv ') Z ' "/proc/$1/stat"; }
+has_ended() { ! is_running "$1"; }
 # Waits until point $1 has started, and cancels the task that runs it.
 cancel_point() {
   await test -s "started-$1"
@@ -107,4 +109,26 @@ rm hold-1
 "$wafersim" sweep fickle.yaml --vary kernel.id=1..4 --slurm --out killed >/dev/null
 "$wafersim" sweep fickle.yaml --vary kernel.id=1..4 --out whole >/dev/null
 diff -r whole killed
-echo "Slurm: 3 passed, 0 failed"
+
+echo "A sweep leaves the array of a live one alone, and cancels that of one that was killed"
+sweep=("$wafersim" sweep fickle.yaml --slurm --out orphaned)
+rm started-1
+touch hold-1
+"${sweep[@]}" --vary kernel.id=1..4 >/dev/null &
+sweeping=$!
+await test -s started-1
+orphan=$(<started-1)
+"${sweep[@]}" --vary kernel.id=2 >/dev/null
+kill -KILL "$sweeping"
+wait "$sweeping" && exit 1
+is_running "$orphan"
+rm started-1
+"${sweep[@]}" --vary kernel.id=1..4 >/dev/null &
+sweeping=$!
+await has_ended "$orphan"
+await test -s started-1
+rm hold-1
+wait "$sweeping"
+queue_is_empty
+diff -r whole orphaned
+echo "Slurm: 4 passed, 0 failed"
