@@ -159,8 +159,16 @@ std::string_view Routing::name_at(Coord at, Color color) const {
 void Routing::configure(Wafer& wafer) const {
   for (std::size_t tree = 0; tree < trees_.count(); ++tree) {
     for (const Hop& hop : trees_[tree]) {
-      if (!hop.route.tx.empty()) {
+      if (hop.route.tx.empty()) {
+        continue;
+      }
+      try {
         wafer.set_route(size_.coord(hop.router), colors_[tree], hop.route);
+      } catch (const Fault& fault) {
+        throw Fault(
+            fmt::format("{}; flow {} needs it there (give Routing the colors that the kernel uses "
+                        "itself as `reserved`)",
+                        fault.what(), describe(tree)));
       }
     }
   }

@@ -33,6 +33,7 @@ class Routing {
   // The flow that holds `color` at a router, or "". The first call indexes every route.
   [[nodiscard]] std::string_view name_at(Coord at, Color color) const;
 
+  // Throws a Fault that names the flow if the kernel has put one of these colors to its own use.
   void configure(Wafer& wafer) const;
 
  private:

@@ -1,1 +1,1 @@
-wafersim_test(routing SOURCES routing_test.cpp USES wafersim_kernels)
+wafersim_test(routing SOURCES routing_test.cpp USES wafersim_study)

@@ -7,6 +7,7 @@
 
 #include "base/random.hpp"
 #include "tests/refusal.hpp"
+#include "tests/rig.hpp"
 
 namespace wafersim {
 namespace {
@@ -167,6 +168,19 @@ TEST(Routing, DefectsThatCannotBeAvoidedAreNamed) {
                     .routing.add({.name = "f", .source = {}, .destinations = {}, .path = path});
               }),
               HasSubstr("EAST from (1, 0), into the dead link to (2, 0)"));
+}
+
+TEST(RoutingOnAWafer, AClashWithTheKernelsOwnRouteNamesTheFlow) {
+  Rig rig;
+  Wafer& wafer = rig.build({3, 1});
+  rig.route_along_row(Color{4}, 2, 1);
+  const Coord east{2, 0};
+  Routing routing(wafer.size(), wafer.engine().terrain, rig.config.fabric);
+  routing.add({.name = "ping", .source = {}, .destinations = {&east, 1}, .color = Color{4}});
+  routing.assign_colors();
+  EXPECT_THAT(refusal_of<Fault>([&] { routing.configure(wafer); }),
+              testing::AllOf(testing::HasSubstr("(1, 0)"), testing::HasSubstr("color 4"),
+                             testing::HasSubstr("flow ping from (0, 0)")));
 }
 
 }  // namespace
