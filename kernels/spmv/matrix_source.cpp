@@ -34,6 +34,10 @@ void MatrixSource::declare(Keys& keys) {
               "the matrix's own values, which are 1 if it is generated, or random ones");
 }
 
+Forecast MatrixSource::forecast(Size grid, const DistributeOptions& options) const {
+  return file_ ? Forecast{} : spmv::forecast(recipe(), grid, options);
+}
+
 SparseMatrix MatrixSource::make(std::uint64_t seed) const {
   if (file_ && (kind_ || rows_ || nnz_)) {
     throw InputError("kernel.matrix",
@@ -43,17 +47,19 @@ SparseMatrix MatrixSource::make(std::uint64_t seed) const {
   if (file_ && file_->empty()) {
     throw InputError("kernel.matrix", "is empty, but must be a path, or null to generate a matrix");
   }
-  SparseMatrix matrix = file_ ? read_matrix_market(*file_) : generate(seed);
+  const auto [kind, rows, nnz] = recipe();
+  SparseMatrix matrix = file_ ? read_matrix_market(*file_) : generate_matrix(kind, rows, nnz, seed);
   if (values_ == Values::kRandom) {
     randomize_values(matrix, seed);
   }
   return matrix;
 }
 
-SparseMatrix MatrixSource::generate(std::uint64_t seed) const {
+Recipe MatrixSource::recipe() const {
   const std::int64_t rows = rows_.value_or(kDefaultRows);
-  return generate_matrix(kind_.value_or(MatrixKind::kUniform), rows,
-                         nnz_.value_or(rows * std::min(rows, kDefaultEntriesPerRow)), seed);
+  return {.kind = kind_.value_or(MatrixKind::kUniform),
+          .rows = rows,
+          .nnz = nnz_.value_or(rows * std::min(rows, kDefaultEntriesPerRow))};
 }
 
 }  // namespace wafersim::spmv

@@ -5,20 +5,21 @@
 #include <optional>
 
 #include "base/keys.hpp"
-#include "kernels/spmv/matrix/generate.hpp"
+#include "kernels/spmv/matrix/forecast.hpp"
 
 namespace wafersim::spmv {
 
 class MatrixSource {
  public:
   void declare(Keys& keys);
-  // Throws InputError.
+  // Both throw InputError. Nothing is forecast for a file.
+  [[nodiscard]] Forecast forecast(Size grid, const DistributeOptions& options) const;
   [[nodiscard]] SparseMatrix make(std::uint64_t seed) const;
 
  private:
   enum class Values : std::uint8_t { kFile, kRandom };
 
-  [[nodiscard]] SparseMatrix generate(std::uint64_t seed) const;
+  [[nodiscard]] Recipe recipe() const;
 
   std::optional<std::filesystem::path> file_;
   std::optional<MatrixKind> kind_;

@@ -2,6 +2,7 @@ wafersim_test(
   matrix
   SOURCES balance_test.cpp
           distribute_test.cpp
+          forecast_test.cpp
           generate_test.cpp
           line_reader_test.cpp
           matrix_market_test.cpp

@@ -2,17 +2,12 @@
 
 #include <gmock/gmock.h>
 
-#include <sstream>
-
 #include "kernels/spmv/matrix/generate.hpp"
 #include "kernels/spmv/matrix/reference_product.hpp"
 #include "tests/matrix/support.hpp"
 
 namespace wafersim::spmv {
 namespace {
-
-constexpr Bytes kBudget{std::int64_t{46} * 1024};
-constexpr Size kWafer{.width = 750, .height = 994};
 
 // Multiplies block by block, from the arrays that the PEs would get.
 std::vector<float> multiply(const Partition& partition, std::span<const float> x, Index rows) {
@@ -46,20 +41,6 @@ auto attempt(const SparseMatrix& matrix, Size grid, Bytes budget = kBudget, Size
   return [=] { distribute(matrix, grid, {.budget = budget, .max_grid = most}); };
 }
 
-Size proposed_grid(const SparseMatrix& matrix, const DistributeOptions& options) {
-  constexpr std::string_view kLead = "It fits on ";
-  Size grid;
-  try {
-    distribute(matrix, kMinGrid, options);
-  } catch (const InputError& error) {
-    const std::string message = error.what();
-    char times = 0;
-    std::istringstream(message.substr(message.find(kLead) + kLead.size())) >> grid.width >> times >>
-        grid.height;
-  }
-  return grid;
-}
-
 TEST(Distribute, BlocksGiveTheProductInTheOriginalOrder) {
   for (const Size grid : {kMinGrid, Size{3, 7}, Size{257, 4}, Size{2, 400}}) {
     for (const bool balance : {false, true}) {
@@ -89,11 +70,18 @@ TEST(Distribute, ProposesAGridThatFitsWithinTheMachine) {
     const SparseMatrix matrix = generate_matrix(kind, 10'000, 60'000, 1);
     for (const bool balance : {false, true}) {
       const DistributeOptions options{.budget = kBudget, .max_grid = {5, 994}, .balance = balance};
-      const Size grid = proposed_grid(matrix, options);
+      const Size grid = proposed_grid([&] { distribute(matrix, kMinGrid, options); });
       EXPECT_LE(grid.width, 5);
       EXPECT_NO_THROW(distribute(matrix, grid, options));
     }
   }
+}
+
+TEST(Distribute, ALargeMatrixIsNotBalancedJustToProposeAGrid) {
+  const SparseMatrix matrix(1'000'000, 1'000'000, {});
+  const DistributeOptions options{.budget = kBudget, .max_grid = kWafer, .balance = true};
+  EXPECT_THAT([&] { distribute(matrix, kMinGrid, options); },
+              is_refused("It fits on", "without kernel.balance"));
 }
 
 TEST(Distribute, SaysSoWhenTheLargestGridIsTooSmall) {

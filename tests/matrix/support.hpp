@@ -1,4 +1,4 @@
-// What the matrix tests share: files that clean up after themselves, and a matcher for refusals.
+// What the matrix tests share: a machine, files that clean up, and ways to read refusals.
 #pragma once
 
 #include <gmock/gmock.h>
@@ -7,15 +7,22 @@
 #include <filesystem>
 #include <fstream>
 #include <ostream>
+#include <sstream>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 #include "base/errors.hpp"
+#include "base/geometry.hpp"
+#include "base/units.hpp"
 #include "kernels/spmv/matrix/sparse_matrix.hpp"
+#include "tests/refusal.hpp"
 
 namespace wafersim::spmv {
+
+inline constexpr Bytes kBudget{std::int64_t{46} * 1024};
+inline constexpr Size kWafer{.width = 750, .height = 994};
 
 inline std::ostream& operator<<(std::ostream& out, const Entry& entry) {
   return out << "(" << entry.row << ", " << entry.col << ") = " << entry.value;
@@ -43,6 +50,18 @@ auto is_refused(const Parts&... parts) {
 
 inline auto is_refused_for_key(const std::string& key) {
   return testing::Throws<InputError>(testing::Property(&InputError::key, key));
+}
+
+// The grid that ends the message with which `action` is refused.
+template <class Action>
+Size proposed_grid(Action action) {
+  constexpr std::string_view kLead = " on ";
+  const std::string message = refusal_of(action);
+  Size grid;
+  char times = 0;
+  std::istringstream(message.substr(message.rfind(kLead) + kLead.size())) >> grid.width >> times >>
+      grid.height;
+  return grid;
 }
 
 // A process has one of these at a time.

@@ -3,6 +3,8 @@ add_library(
   wafersim_matrix STATIC
   balance.cpp
   distribute.cpp
+  fit.cpp
+  forecast.cpp
   generate.cpp
   line_reader.cpp
   load.cpp

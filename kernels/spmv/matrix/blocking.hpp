@@ -38,6 +38,12 @@ class Blocking {
       : grid_(grid), rows_{.count = matrix.rows()}, cols_{.count = matrix.cols()} {}
 
   [[nodiscard]] Size grid() const { return grid_; }
+  // The same matrix on another grid.
+  [[nodiscard]] Blocking on(Size grid) const {
+    Blocking other = *this;
+    other.grid_ = grid;
+    return other;
+  }
 
   // The lengths that every PE allocates, known as bx, by, Lx and Ly.
   [[nodiscard]] Index block_cols() const { return share(cols_.count, grid_.width); }

@@ -9,24 +9,13 @@
 #pragma once
 
 #include "base/geometry.hpp"
-#include "base/units.hpp"
+#include "kernels/spmv/matrix/fit.hpp"
 #include "kernels/spmv/matrix/load.hpp"
 #include "kernels/spmv/matrix/ordering.hpp"
 #include "kernels/spmv/matrix/partition.hpp"
 #include "kernels/spmv/matrix/sparse_matrix.hpp"
 
 namespace wafersim::spmv {
-
-// The smallest grid on which the algorithm's routes exist.
-inline constexpr Size kMinGrid{.width = 2, .height = 4};
-
-struct DistributeOptions {
-  // A PE's arrays must stay below this.
-  Bytes budget;
-  // The largest grid that an error may propose.
-  Size max_grid;
-  bool balance = false;
-};
 
 struct Distribution {
   Ordering ordering;

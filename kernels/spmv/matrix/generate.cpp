@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <utility>
 
 #include "base/errors.hpp"
 #include "base/random.hpp"
+#include "base/units.hpp"
 #include "kernels/spmv/matrix/radix_sort.hpp"
 
 namespace wafersim::spmv {
@@ -98,8 +100,9 @@ struct Region {
   }
 };
 
+constexpr std::array<std::uint64_t, 3> kCumulativePercent{57, 76, 95};
+
 unsigned draw_quadrant(Random& random) {
-  constexpr std::array<std::uint64_t, 3> kCumulativePercent{57, 76, 95};
   const std::uint64_t percent = random.below(100);
   unsigned quadrant = 0;
   for (const std::uint64_t threshold : kCumulativePercent) {
@@ -146,6 +149,8 @@ void add_rmat(Index rows, std::uint64_t nnz, Random& random, std::vector<Entry>&
   }
 }
 
+}  // namespace
+
 void check_size(std::int64_t rows, std::int64_t nnz) {
   if (rows < 1 || rows > kMaxDimension) {
     throw InputError("kernel.generate.rows",
@@ -159,7 +164,23 @@ void check_size(std::int64_t rows, std::int64_t nnz) {
   }
 }
 
-}  // namespace
+Recipe north_west_quadrant(const Recipe& whole) {
+  const std::int64_t rows = ceil_div(whole.rows, 2);
+  const auto half = static_cast<double>(rows);
+  const auto side = static_cast<double>(whole.rows);
+  const auto entries = static_cast<double>(whole.nnz);
+  double nnz = entries * (half / side) * (half / side);
+  if (whole.kind == MatrixKind::kRmat) {
+    nnz = entries * static_cast<double>(kCumulativePercent[0]) / 100;
+  } else if (whole.kind == MatrixKind::kBanded) {
+    // A band that reaches w from the diagonal of an n x n matrix has w (2n - w) cells.
+    const double reach = std::min(entries / (side + std::sqrt((side * side) - entries)), half);
+    nnz = reach * ((2 * half) - reach);
+  }
+  return {.kind = whole.kind,
+          .rows = rows,
+          .nnz = std::min<std::int64_t>(std::llround(nnz), rows * rows)};
+}
 
 SparseMatrix generate_matrix(MatrixKind kind, std::int64_t rows, std::int64_t nnz,
                              std::uint64_t seed) {

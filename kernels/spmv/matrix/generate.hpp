@@ -20,8 +20,19 @@ enum class MatrixKind : std::uint8_t {
   kBanded,
 };
 
-// A square matrix of exactly `nnz` entries, all 1. An impossible size throws an InputError for
-// kernel.generate.rows or kernel.generate.nnz.
+struct Recipe {
+  MatrixKind kind = MatrixKind::kUniform;
+  std::int64_t rows = 0;
+  std::int64_t nnz = 0;
+};
+
+// Throws an InputError for kernel.generate.rows or kernel.generate.nnz if the size is impossible.
+void check_size(std::int64_t rows, std::int64_t nnz);
+
+// The recipe for matrices that are like the north-west quadrant of those of `whole`.
+Recipe north_west_quadrant(const Recipe& whole);
+
+// A square matrix of exactly `nnz` entries, all 1. It checks the size first.
 SparseMatrix generate_matrix(MatrixKind kind, std::int64_t rows, std::int64_t nnz,
                              std::uint64_t seed);
 

@@ -1,0 +1,107 @@
+#include "kernels/spmv/matrix/fit.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace wafersim::spmv {
+namespace {
+
+bool has_16_bit_indices(BlockCounts maxima, const Blocking& blocking) {
+  return std::max({blocking.block_rows(), blocking.block_cols(), maxima.entries}) <= kMaxLocalIndex;
+}
+
+std::string describe_excess(const Load& load, const Blocking& blocking, Bytes budget) {
+  const Footprint own = footprint(load.fullest, blocking);
+  const std::string limit =
+      has_16_bit_indices(load.maxima, blocking)
+          ? fmt::format("each PE needs {} bytes for the longest arrays and must stay below {}",
+                        load.bytes_per_pe.count(), budget.count())
+          : fmt::format(
+                "blocks of {} rows, {} columns and up to {} entries overflow 16-bit indices, which "
+                "reach {}",
+                blocking.block_rows(), blocking.block_cols(), load.maxima.entries, kMaxLocalIndex);
+  return fmt::format(
+      "{}. The fullest is PE ({}, {}) with {} bytes: entries {}, columns {}, rows {}, x {}, y {}",
+      limit, load.fullest_pe.x, load.fullest_pe.y, own.total().count(), own.entries.count(),
+      own.columns.count(), own.rows.count(), own.x.count(), own.y.count());
+}
+
+std::string describe_remedy(const Misfit& misfit, const DistributeOptions& options) {
+  const std::optional<Size>& larger = misfit.larger;
+  std::string remedy =
+      larger ? fmt::format("It {} on {} x {} PEs", misfit.sampled ? "should fit" : "fits",
+                           larger->width, larger->height)
+             : fmt::format("No larger grid was found to fit, up to the machine's {} x {} PEs",
+                           options.max_grid.width, options.max_grid.height);
+  const auto balance_may_fit = [&](Size grid) {
+    return some_order_may_fit(misfit.nnz, misfit.blocking.on(grid), options.budget);
+  };
+  if (!options.balance && balance_may_fit(larger ? misfit.blocking.grid() : options.max_grid)) {
+    remedy += "; kernel.balance: true may help";
+  } else if (options.balance && !misfit.tried_balance && balance_may_fit(options.max_grid)) {
+    remedy += "; that is without kernel.balance, which may do better";
+  }
+  return remedy;
+}
+
+}  // namespace
+
+void check_grid(Size grid) {
+  if (grid.width < kMinGrid.width) {
+    throw InputError("kernel.width", fmt::format("is {}, but spmv needs at least {} columns of PEs",
+                                                 grid.width, kMinGrid.width));
+  }
+  if (grid.height < kMinGrid.height) {
+    throw InputError("kernel.height", fmt::format("is {}, but spmv needs at least {} rows of PEs",
+                                                  grid.height, kMinGrid.height));
+  }
+}
+
+bool fits(BlockCounts maxima, const Blocking& blocking, Bytes budget) {
+  return has_16_bit_indices(maxima, blocking) && footprint(maxima, blocking).total() < budget;
+}
+
+bool some_order_may_fit(std::uint64_t nnz, const Blocking& blocking, Bytes budget) {
+  const auto mean = ceil_div(static_cast<std::int64_t>(nnz), blocking.grid().area());
+  return fits({.entries = static_cast<std::uint32_t>(mean)}, blocking, budget);
+}
+
+std::optional<Size> find_grid(Size grid, Size max_grid,
+                              const std::function<bool(Size)>& would_fit) {
+  const auto grown = [&](int side) {
+    return Size{.width = std::min(std::max(grid.width, side), max_grid.width),
+                .height = std::min(std::max(grid.height, side), max_grid.height)};
+  };
+  int too_small = std::min(grid.width, grid.height);
+  int enough = 2 * too_small;
+  while (!would_fit(grown(enough))) {
+    if (grown(enough) == max_grid) {
+      return std::nullopt;
+    }
+    too_small = std::exchange(enough, 2 * enough);
+  }
+  while (enough - too_small > std::max(1, enough / 8)) {
+    const int middle = (too_small + enough) / 2;
+    (would_fit(grown(middle)) ? enough : too_small) = middle;
+  }
+  return grown(enough);
+}
+
+InputError refusal(const Misfit& misfit, const DistributeOptions& options) {
+  const Size grid = misfit.blocking.grid();
+  const bool in_any_order =
+      options.balance && !some_order_may_fit(misfit.nnz, misfit.blocking, options.budget);
+  const std::string basis =
+      misfit.sampled
+          ? fmt::format(", as estimated from its first {} rows and columns alone", *misfit.sampled)
+          : "";
+  return {"kernel.width",
+          fmt::format("is {0}, but the matrix does not fit on {0} x {1} PEs{2}{3}: {4}. {5}",
+                      grid.width, grid.height, in_any_order ? " in any order. In its own" : "",
+                      basis, describe_excess(misfit.load, misfit.blocking, options.budget),
+                      describe_remedy(misfit, options))};
+}
+
+}  // namespace wafersim::spmv

@@ -1,0 +1,67 @@
+#include "kernels/spmv/matrix/forecast.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace wafersim::spmv {
+namespace {
+
+constexpr std::int64_t kQuickToGenerate = 2'000'000;
+// A sample has at least a quarter of this, which is several times what one PE can hold.
+constexpr std::int64_t kMostSampled = 1'000'000;
+// In standard deviations, how far a sample's counts may lie from those of the matrix.
+constexpr double kChance = 6;
+
+BlockCounts shifted(BlockCounts counts, double deviations) {
+  const auto shift = [&](std::uint32_t count) {
+    return static_cast<std::uint32_t>(std::max(0.0, count + (deviations * std::sqrt(count))));
+  };
+  return {shift(counts.entries), shift(counts.columns), shift(counts.rows)};
+}
+
+// A matrix of the whole size, with entries in its corner alone.
+SparseMatrix sample_of(const Recipe& corner, Index rows) {
+  const SparseMatrix small = generate_matrix(corner.kind, corner.rows, corner.nnz, 0);
+  return {rows, rows, {small.entries().begin(), small.entries().end()}};
+}
+
+}  // namespace
+
+Forecast forecast(const Recipe& recipe, Size grid, const DistributeOptions& options) {
+  check_size(recipe.rows, recipe.nnz);
+  check_grid(grid);
+  if (recipe.nnz <= kQuickToGenerate) {
+    return {};
+  }
+  Recipe corner = recipe;
+  while (corner.nnz > kMostSampled) {
+    corner = north_west_quadrant(corner);
+  }
+  const SparseMatrix sample = sample_of(corner, static_cast<Index>(recipe.rows));
+  const auto nnz = static_cast<std::uint64_t>(recipe.nnz);
+  const Blocking blocking(sample, grid);
+  const Load load = measure_load(sample, grid);
+
+  // Of a balanced order, only the mean is known.
+  const BlockCounts mean{.entries = static_cast<std::uint32_t>(recipe.nnz / grid.area())};
+  const BlockCounts least = options.balance ? mean : shifted(load.maxima, -kChance);
+  if (some_order_may_fit(nnz, blocking, options.budget) && fits(least, blocking, options.budget)) {
+    // The entries, and half as much again to sort them or to cut them up.
+    return {.to_generate = Bytes{sizeof(Entry) * 3 / 2} * recipe.nnz,
+            .per_pe = footprint(least, blocking).total()};
+  }
+
+  const auto would_fit = [&](Size other) {
+    const Blocking cut = blocking.on(other);
+    return std::max(cut.block_rows(), cut.block_cols()) <= corner.rows &&
+           fits(shifted(measure_load(sample, other).maxima, kChance), cut, options.budget);
+  };
+  throw refusal({.nnz = nnz,
+                 .blocking = blocking,
+                 .load = load,
+                 .larger = find_grid(grid, options.max_grid, would_fit),
+                 .sampled = static_cast<Index>(corner.rows)},
+                options);
+}
+
+}  // namespace wafersim::spmv

@@ -1,0 +1,22 @@
+// Judges a large generated matrix before the seconds are spent that making it takes. No kind has
+// fuller blocks than those in its north-west corner, so a small matrix like that corner stands in.
+#pragma once
+
+#include "kernels/spmv/matrix/fit.hpp"
+#include "kernels/spmv/matrix/generate.hpp"
+
+namespace wafersim::spmv {
+
+// Lower bounds, which are 0 where none is known.
+struct Forecast {
+  // The host's memory while the matrix is made.
+  Bytes to_generate{};
+  // The arrays of each PE.
+  Bytes per_pe{};
+};
+
+// Throws an InputError like distribute()'s if the matrix is too far from fitting for chance to make
+// up the difference. One that is quick to make is left for distribute() to judge exactly.
+Forecast forecast(const Recipe& recipe, Size grid, const DistributeOptions& options);
+
+}  // namespace wafersim::spmv
