@@ -46,9 +46,10 @@ Forecast forecast(const Recipe& recipe, Size grid, const DistributeOptions& opti
   const BlockCounts mean{.entries = static_cast<std::uint32_t>(recipe.nnz / grid.area())};
   const BlockCounts least = options.balance ? mean : shifted(load.maxima, -kChance);
   if (some_order_may_fit(nnz, blocking, options.budget) && fits(least, blocking, options.budget)) {
-    // The entries, and half as much again to sort them or to cut them up.
-    return {.to_generate = Bytes{sizeof(Entry) * 3 / 2} * recipe.nnz,
-            .per_pe = footprint(least, blocking).total()};
+    // An entry has 12 bytes, and sorting takes a copy. A uniform matrix is made in order, but its
+    // blocks take 6.
+    const Bytes each{recipe.kind == MatrixKind::kUniform ? 18 : 24};
+    return {.to_generate = each * recipe.nnz, .per_pe = footprint(least, blocking).total()};
   }
 
   const auto would_fit = [&](Size other) {
