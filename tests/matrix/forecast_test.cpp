@@ -26,7 +26,7 @@ TEST_P(ForecastOf, AQuadrantHasTheEntriesThatTheMatrixHasThere) {
 }
 
 TEST_P(ForecastOf, AMatrixThatJustFitsIsNotRefused) {
-  for (const Size grid : {Size{40, 40}, Size{17, 300}, Size{500, 500}}) {
+  for (const Size grid : {Size{150, 150}, Size{60, 700}, Size{500, 500}}) {
     const Bytes needed = measure_load(matrix_, grid).bytes_per_pe;
     const DistributeOptions exact{.budget = needed + Bytes{1}, .max_grid = kWafer};
     EXPECT_LE(forecast(recipe_, grid, exact).per_pe, needed);
