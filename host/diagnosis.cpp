@@ -26,12 +26,9 @@ enum class Blame : std::uint8_t {
 };
 
 bool sends_on(const Pe& pe, Color color) {
-  bool sends = false;
-  for (const unsigned index : EachBit{pe.datapath().live()}) {
-    const Streams& streams = pe.datapath().thread(index)->streams();
-    sends = sends || (streams.output != nullptr && streams.out.color == color);
-  }
-  return sends;
+  return std::ranges::any_of(pe.datapath().threads(), [&](const auto& thread) {
+    return thread->output() != nullptr && thread->color() == color;
+  });
 }
 
 Blame blame_of(const Wait& wait, Wafer& wafer, bool in_cycle) {

@@ -39,7 +39,7 @@ Obstacle ObstacleFinder::walk(Place start, Known& known, Step (ObstacleFinder::*
 ObstacleFinder::Step ObstacleFinder::step_up(Place place) {
   const auto [at, lane] = place;
   // Another branch of a multicast holds this one up.
-  if (lane->queue.size(now_) != 0) {
+  if (lane->size(now_) != 0) {
     return downstream(at, *lane);
   }
   if (lane->suspended || lane->route.rx.empty()) {
@@ -63,7 +63,7 @@ ObstacleFinder::Step ObstacleFinder::step_up(Place place) {
 
 ObstacleFinder::Step ObstacleFinder::step_down(Place place) {
   const auto [at, lane] = place;
-  const Port port = *lane->queue.front().ports().begin();
+  const Port port = *lane->front().ports().begin();
   if (port == Port::kRamp) {
     const bool to_host = (wafer_.engine().output_streams & bit(number(lane->color))) != 0;
     return Obstacle{to_host ? Kind::kHost : Kind::kReceiver, at, lane->color};
@@ -76,7 +76,7 @@ ObstacleFinder::Step ObstacleFinder::step_down(Place place) {
     if (next->suspended) {
       return Obstacle{Kind::kTeardown, router.at(), next->color};
     }
-    if (next->queue.size(now_) == next->queue.capacity()) {
+    if (next->size(now_) == next->capacity()) {
       return Place{router.at(), next};
     }
   }

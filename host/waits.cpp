@@ -7,13 +7,13 @@ namespace {
 
 std::optional<Color> unread_color(Wafer& wafer, Coord at, Cycles now) {
   for (InputQueue* input : wafer.pe(at).ramp().inputs()) {
-    if (!input->being_read && input->queue.size(now) != 0) {
+    if (!input->being_read && input->size(now) != 0) {
       return input->color;
     }
   }
   for (Lane* lane : wafer.router(at).lanes()) {
-    if (lane->ramp == nullptr && lane->queue.size(now) != 0 &&
-        lane->queue.front().ports().has(Port::kRamp)) {
+    if (lane->target(Port::kRamp) == nullptr && lane->size(now) != 0 &&
+        lane->front().ports().has(Port::kRamp)) {
       return lane->color;
     }
   }
@@ -21,26 +21,25 @@ std::optional<Color> unread_color(Wafer& wafer, Coord at, Cycles now) {
 }
 
 Wait wait_of(const Thread& thread, Wafer& wafer, Coord at, Cycles now, ObstacleFinder& finder) {
-  const Streams& streams = thread.streams();
   Wait wait{.kind = Wait::Kind::kFifo,
             .at = at,
             .done = thread.done(),
             .length = thread.operation().endless() ? 0 : thread.operation().length()};
-  for (InputQueue* input : streams.inputs) {
-    if (input != nullptr && input->queue.size(now) == 0) {
+  for (InputQueue* input : thread.inputs()) {
+    if (input != nullptr && input->size(now) == 0) {
       wait.kind = Wait::Kind::kReceive;
       wait.color = input->color;
-      wait.queue = input->id;
+      wait.queue = wafer.pe(at).ramp().id_of(*input);
       wait.obstacle = finder.upstream(at, input->color);
       wait.unread = unread_color(wafer, at, now);
       return wait;
     }
   }
   for (Lane* lane : wafer.router(at).lanes()) {
-    if (&lane->queue == streams.output && lane->queue.size(now) == lane->queue.capacity()) {
+    if (lane == thread.output() && lane->size(now) == lane->capacity()) {
       wait.kind = Wait::Kind::kSend;
-      wait.color = streams.out.color;
-      wait.queue = streams.out.queue;
+      wait.color = thread.color();
+      wait.queue = thread.queue();
       wait.obstacle = finder.downstream(at, *lane);
     }
   }
@@ -86,9 +85,8 @@ std::vector<Wait> find_waits(Wafer& wafer, Cycles now) {
   ObstacleFinder finder(wafer, now);
   std::vector<Wait> waits;
   for_each_coord(wafer.size(), [&](Coord at) {
-    const Datapath& datapath = wafer.pe(at).datapath();
-    for (const unsigned index : EachBit{datapath.live()}) {
-      waits.push_back(wait_of(*datapath.thread(index), wafer, at, now, finder));
+    for (const auto& thread : wafer.pe(at).datapath().threads()) {
+      waits.push_back(wait_of(*thread, wafer, at, now, finder));
     }
     if (const auto wait = host_wait_of(wafer, at)) {
       waits.push_back(*wait);
@@ -110,15 +108,12 @@ std::vector<Wait> find_leftovers(Wafer& wafer, Cycles now) {
                              .obstacle = obstacle});
       }
     };
-    const Ramp& ramp = wafer.pe(at).ramp();
-    for (const unsigned index : EachBit{ramp.occupied()}) {
-      InputQueue& input = *ramp.inputs()[index];
-      add(input.color, input.queue.size(now), {Obstacle::Kind::kReceiver, at, input.color});
+    for (InputQueue* input : wafer.pe(at).ramp().inputs()) {
+      add(input->color, input->size(now), {Obstacle::Kind::kReceiver, at, input->color});
     }
-    const Router& router = wafer.router(at);
-    for (const unsigned index : EachBit{router.occupied()}) {
-      if (Lane& lane = *router.lanes()[index]; lane.queue.size(now) != 0) {
-        add(lane.color, lane.queue.size(now), finder.downstream(at, lane));
+    for (Lane* lane : wafer.router(at).lanes()) {
+      if (lane->size(now) != 0) {
+        add(lane->color, lane->size(now), finder.downstream(at, *lane));
       }
     }
     for (const unsigned stream : EachBit{wafer.engine().output_streams}) {

@@ -13,16 +13,9 @@ namespace {
 
 // The ports that a lane uses in any position of its switch.
 Route every_position(const Lane& lane) {
-  Route ports = lane.route;
-  if (lane.features) {
-    const ColorConfig& config = lane.features->config;
-    ports = config.route;
-    for (const SwitchPosition& position : config.switching.positions) {
-      ports.rx = position.rx ? ports.rx | PortSet{*position.rx} : ports.rx;
-      ports.tx = position.tx ? ports.tx | PortSet{*position.tx} : ports.tx;
-    }
-  }
-  return ports;
+  const Lane::Features* features = lane.features();
+  return features != nullptr ? features->config.switching.every_position(features->config.route)
+                             : lane.route;
 }
 
 class Inspector {

@@ -4,12 +4,15 @@ wafersim_layer(
     engine/arena.cpp
     engine/clock.cpp
     engine/engine.cpp
+    engine/recycled.cpp
     engine/wheel.cpp
     fabric/beat.cpp
+    fabric/chain.cpp
     fabric/color_config.cpp
     fabric/queue.cpp
     fabric/router.cpp
     fabric/router_lease.cpp
+    fabric/router_pipes.cpp
     fabric/router_routes.cpp
     fabric/switch.cpp
     fabric/terrain.cpp
@@ -32,12 +35,15 @@ wafersim_layer(
     pe/operation.cpp
     pe/pe.cpp
     pe/pe_step.cpp
+    pe/pipes.cpp
     pe/program.cpp
     pe/ramp.cpp
     pe/thread.cpp
+    pe/thread_lease.cpp
     placement.cpp
     wafer.cpp
     wafer_run.cpp
+    wafer_strips.cpp
   USES wafersim_base wafersim::systemc)
 
 # For the ALU's `omp simd` loops, which need no OpenMP library.

@@ -15,7 +15,8 @@ class RampDevices {
   RampDevices& operator=(const RampDevices&) = delete;
   virtual ~RampDevices() = default;
 
-  virtual void step(std::size_t tile) = 0;
+  // Returns when to look again.
+  virtual Cycles step(std::size_t tile, Cycles now) = 0;
   // Ends every lease, with its acts before `now` done.
   virtual void settle(Cycles now) = 0;
 };

@@ -35,13 +35,13 @@ Wafer::Wafer(const sc_core::sc_module_name& name, const Config& config, const Pl
              const Observation& observation, bool with_pes)
     : sc_module(name),
       placement_(placement),
-      engine_(config, placement.core, observation),
-      first_row_(engine_.ids.row(0)),
+      engine_(config, placement.core, observation, with_pes),
+      first_rare_(engine_.ids.row(0)),
       clock_(config.fabric.clock, engine_.wheel),
       bands_(bands_of(placement.core.height, config.memcpy.channels)),
       host_link_("host_link", engine_.config, clock_, bands_,
                  engine_.instruments ? &engine_.instruments->statistics.transfers : nullptr) {
-  build_tiles(with_pes);
+  build_tiles();
   build_channels();
   SC_METHOD(turn_wheel);
   sensitive << clock_.alarm();
@@ -51,7 +51,7 @@ Wafer::Wafer(const sc_core::sc_module_name& name, const Config& config, const Pl
   dont_initialize();
 }
 
-void Wafer::build_tiles(bool with_pes) {
+void Wafer::build_tiles() {
   Arena& arena = engine_.arena;
   const auto height = static_cast<std::size_t>(size().height);
   rows_ = {arena.reserve<MemcpyRow>(height), height};
@@ -63,13 +63,17 @@ void Wafer::build_tiles(bool with_pes) {
   for_each_coord(size(), [&](Coord at) {
     std::construct_at(&router(at), tile_name("rt", at).data(), engine_, at, row(at.y));
   });
-  if (!with_pes) {
+  if (!has_pes()) {
     return;
   }
   pes_ = {arena.reserve<Pe>(engine_.ids.tiles()), engine_.ids.tiles()};
   for_each_coord(size(), [&](Coord at) {
     std::construct_at(&pe(at), tile_name("pe", at).data(), engine_, at, router(at), row(at.y));
   });
+  // Statistics and traces follow each wavelet through each router.
+  if (engine_.fabric_leases && !engine_.instruments) {
+    engine_.pipes = &pipes_.emplace(engine_, pes_);
+  }
 }
 
 void Wafer::build_channels() {

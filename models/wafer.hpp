@@ -10,7 +10,7 @@
 #include <span>
 
 #include "models/io/host_link.hpp"
-#include "models/pe/pe.hpp"
+#include "models/pe/pipes.hpp"
 #include "models/ramp_devices.hpp"
 
 namespace wafersim {
@@ -38,7 +38,7 @@ class Wafer final : public sc_core::sc_module {
   // In place of programs, for a wafer without PEs.
   void attach(RampDevices& devices) { devices_ = &devices; }
 
-  [[nodiscard]] bool has_pes() const { return !pes_.empty(); }
+  [[nodiscard]] bool has_pes() const { return engine_.has_pes; }
   [[nodiscard]] Pe& pe(Coord at) { return pes_[index(at)]; }
   [[nodiscard]] Router& router(Coord at) { return routers_[index(at)]; }
   [[nodiscard]] MemcpyRow& row(int y) { return rows_[static_cast<std::size_t>(y)]; }
@@ -56,7 +56,7 @@ class Wafer final : public sc_core::sc_module {
   // The first fault, if any, and the cycle at which it stopped the run: a little after its own.
   [[nodiscard]] std::exception_ptr fault() const { return fault_; }
   [[nodiscard]] Cycles stopped_at() const { return limit_; }
-  // Runs in blocks even where that does not pay, so that tests can compare the two orders.
+  // Runs in blocks, and in strips, even where that does not pay, so that tests can compare orders.
   void always_run_in_blocks(int side) { forced_block_side_ = side; }
   // How often a tile or row was woken: the simulator's work, which leases are there to save.
   [[nodiscard]] std::int64_t steps() const { return steps_; }
@@ -69,19 +69,30 @@ class Wafer final : public sc_core::sc_module {
 
  private:
   [[nodiscard]] std::size_t index(Coord at) const;
-  void build_tiles(bool with_pes);
+  void build_tiles();
   void build_channels();
   void end_leases(Cycles now);
   void turn_wheel();
+  void report_progress(Cycles now);
   void halt();
   Cycles window_end(Cycles first, Cycles horizon);
+  bool advance_in_strips(Cycles due, Cycles horizon);
+  [[nodiscard]] Cycles end_of_column_promises(Cycles worthwhile) const;
+  bool bar(PortSet ports, Cycles now);
+  void run_rows(Cycles due, Cycles end);
+  void run_columns(Cycles due, Cycles end);
   void advance(Cycles due, Cycles horizon);
-  void step(ActorId actor);
-  void note_fault(ActorId actor);
+  void run_with_foresight(Cycles cycle);
+  void prefetch_actor(ActorId actor, Reach reach);
+  void prefetch_threads(Wheel::Batch batch);
+  void serve(Wheel::Batch batch);
+  Cycles step_rarely(ActorId actor, Cycles now);
+  [[gnu::cold]] void note_fault(ActorId actor);
 
   Placement placement_;
   Engine engine_;
-  ActorId first_row_;
+  // Actors from this one on need step_rarely(): the rows, or all after a fault.
+  ActorId first_rare_;
   Clock clock_;
   std::vector<Axis> bands_;
   HostLink host_link_;
@@ -89,6 +100,7 @@ class Wafer final : public sc_core::sc_module {
   std::span<MemcpyRow> rows_;
   std::span<Router> routers_;
   std::span<Pe> pes_;
+  std::optional<Pipes> pipes_;
   RampDevices* devices_ = nullptr;
   SymbolTable symbols_;
   std::deque<Program> programs_;
@@ -97,6 +109,9 @@ class Wafer final : public sc_core::sc_module {
   std::int64_t steps_ = 0;
   std::int64_t next_report_ = 0;
   std::int64_t steps_per_cycle_ = 0;
+  // When to look again whether the wafer can be run in strips.
+  Cycles next_strips_;
+  std::vector<ActorId> due_;
   std::optional<int> forced_block_side_;
   std::exception_ptr fault_;
   std::pair<Cycles, ActorId> first_fault_{};

@@ -48,6 +48,10 @@ void Binary::lay_out(Program& program) {
   if (plan.source_words != 0) {
     vector = program.allocate<Word>("vector", plan.source_words + 1, kEvenWord);
   }
+  if (plan.sends && vector.size() > 0) {
+    std::ranges::generate(program.initial(vector).subspan(1),
+                          [count = 0]() mutable { return to_word(static_cast<float>(count++)); });
+  }
   if (host_words != 0) {
     host_array = program.allocate<Word>(kHostArray, host_words);
     program.export_array(kHostArray, host_array);

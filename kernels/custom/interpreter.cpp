@@ -63,12 +63,7 @@ void Interpreter::load(Wafer& wafer, const Binaries& binaries,
     }
     counter += binary.plan.loop_depth + binary.plan.most_transfers;
 
-    const Coord at = size_.coord(index);
-    wafer.load(at, *programs[id]);
-    if (binary.plan.sends) {
-      std::ranges::generate(wafer.pe(at).edit(binary.vector).subspan(1),
-                            [count = 0]() mutable { return to_word(static_cast<float>(count++)); });
-    }
+    wafer.load(size_.coord(index), *programs[id]);
   }
 }
 

@@ -22,6 +22,7 @@ RowPhase::RowPhase(Wafer& wafer, Program& program, PhaseSetup setup)
 
 void RowPhase::start(Pe& pe) {
   State& state = state_of(pe) = {};
+  pe.promise_to_stay_in_row();
   split(pe);
   for (const std::size_t stream : {kFalling, kRising}) {
     state[stream].messages =

@@ -35,13 +35,18 @@ class Spmv final : public Kernel {
                                                 config.pe.memory.count(), kCodeBytes.count()));
     }
 
+    const int buffer_columns = config.memcpy.west_buf + config.memcpy.east_buf;
+    const DistributeOptions options{.budget = config.pe.memory - kCodeBytes,
+                                    .max_grid = largest_rectangle(config.fabric, buffer_columns),
+                                    .balance = balance_};
+    const Forecast least = source_.forecast(size_, options);
+    require_memory(size_,
+                   std::max(least.to_generate,
+                            wafersim::footprint(config.fabric, size_, demand_with(least.per_pe))));
+
     const auto seed = static_cast<std::uint64_t>(config.seed);
     const SparseMatrix matrix = source_.make(seed);
-    const int buffer_columns = config.memcpy.west_buf + config.memcpy.east_buf;
-    placed_ = distribute(matrix, size_,
-                         {.budget = config.pe.memory - kCodeBytes,
-                          .max_grid = largest_rectangle(config.fabric, buffer_columns),
-                          .balance = balance_});
+    placed_ = distribute(matrix, size_, options);
     if (const Index rows = placed_->load.maxima.rows; rows >= kEndless) {
       throw InputError("kernel.height",
                        fmt::format("is {}, which leaves {} non-empty rows in one block, but one "
@@ -97,15 +102,17 @@ class Spmv final : public Kernel {
     reference_->check(y);
   }
 
-  // Every PE's arrays have the size of the fullest one's. It has seven routes and as many queues.
-  [[nodiscard]] Demand demand() const override {
-    return {.data = placed_->load.bytes_per_pe * size_.area(), .lanes = 14 * size_.area()};
-  }
+  [[nodiscard]] Demand demand() const override { return demand_with(placed_->load.bytes_per_pe); }
 
  private:
   enum class Vector : std::uint8_t { kRandom, kOnes };
   // What the vendor's memory formula leaves for code and scalars: 46 KiB of 48 are for arrays.
   static constexpr Bytes kCodeBytes{2 << 10};
+
+  // Every PE's arrays have the size of the fullest one's. It has seven routes and as many queues.
+  [[nodiscard]] Demand demand_with(Bytes per_pe) const {
+    return {.data = per_pe * size_.area(), .lanes = 14 * size_.area()};
+  }
 
   Size size_{4, 4};
   MatrixSource source_;

@@ -12,7 +12,7 @@ int ramp_places(const FabricConfig& fabric) {
 
 }  // namespace
 
-Sink::Sink(Engine& engine, Queue::Consumer consumer, Cycles deadline)
+Sink::Sink(Engine& engine, Waiter consumer, Cycles deadline)
     : queue_(engine, ramp_places(engine.config.fabric), consumer), deadline_(deadline) {}
 
 void Sink::take_word(Engine& engine, const Load& load, Tally& tally, Cycles now) {

@@ -9,7 +9,7 @@ namespace wafersim::traffic {
 class Sink {
  public:
   // Words that arrive before `deadline` count as accepted.
-  Sink(Engine& engine, Queue::Consumer consumer, Cycles deadline);
+  Sink(Engine& engine, Waiter consumer, Cycles deadline);
 
   [[nodiscard]] Queue& queue() { return queue_; }
   [[nodiscard]] Word digest() const { return digest_; }

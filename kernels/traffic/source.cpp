@@ -91,7 +91,7 @@ void Source::send_word(const SourceRules& rules, Cycles now) {
 // For a lease whose next word is due now. The message's last word is always stepped.
 Cycles Source::review(const SourceRules& rules, Cycles now) const {
   const Beat beat{now, 1_cycles};
-  const Forecast credits = lane().queue.credits();
+  const Forecast credits = lane().credits();
   const std::int64_t left = rules.load.message_words - 1 - sent_ - (now - leased_since_).count();
   return beat.at(std::min(left, steady_acts(beat, {&credits, 1}, true)));
 }
@@ -102,20 +102,20 @@ void Source::settle(const SourceRules& rules, Cycles now) {
   }
   constexpr int kBackOff = 8;
   const auto words = static_cast<int>((now - leased_since_).count());
-  lane().queue.stop_pushing(rules.engine.wheel, now);
-  if (lane().meter != nullptr) {
+  lane().stop_pushing(rules.engine.wheel, now);
+  if (lane().meter() != nullptr) {
     const Beat arrivals{leased_since_ + rules.engine.config.fabric.ramp_latency, 1_cycles};
-    lane().meter->enter(lane().route.tx, arrivals, words);
+    lane().meter()->enter(lane().route.tx, arrivals, words);
   }
   sent_ += words;
   next_try_ = sent_ + (words < kBackOff ? kBackOff : 0);
   leased_since_ = kNever;
 }
 
-Cycles Source::step(const SourceRules& rules, Inbox& self, Cycles now) {
+Cycles Source::step(const SourceRules& rules, Waiter self, Cycles now) {
   constexpr int kFewestLeft = 8;
   if (leased_since_ != kNever) {
-    if (lane().queue.room(now, {&self, 0}) <= now) {
+    if (lane().room(now, self) <= now) {
       if (const Cycles next_look = review(rules, now); next_look > now) {
         return next_look;
       }
@@ -123,16 +123,15 @@ Cycles Source::step(const SourceRules& rules, Inbox& self, Cycles now) {
     settle(rules, now);
   }
   for (int word = 0; word < rules.engine.config.fabric.link_width; ++word) {
-    if (const Cycles ready = created_ > now ? created_ : lane().queue.room(now, {&self, 0});
-        ready > now) {
+    if (const Cycles ready = created_ > now ? created_ : lane().room(now, self); ready > now) {
       return ready;
     }
     if (sent_ > 0 && sent_ >= next_try_ && rules.load.message_words - sent_ >= kFewestLeft) {
       leased_since_ = now;
       const Wavelet first = Wavelet::in_train(train_, static_cast<Word>(sent_));
-      lane().queue.start_pushing(rules.engine.wheel, self, {now, 1_cycles},
-                                 first.bound_for(lane().route.tx),
-                                 rules.engine.config.fabric.ramp_latency);
+      lane().start_pushing(rules.engine.wheel, self, {now, 1_cycles},
+                           first.bound_for(lane().route.tx),
+                           rules.engine.config.fabric.ramp_latency);
       return review(rules, now);
     }
     send_word(rules, now);

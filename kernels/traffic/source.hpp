@@ -33,7 +33,7 @@ class Source {
   Source(const SourceRules& rules, std::span<Outflow> flows, std::uint64_t seed);
 
   // Returns when to look again.
-  Cycles step(const SourceRules& rules, Inbox& self, Cycles now);
+  Cycles step(const SourceRules& rules, Waiter self, Cycles now);
   void settle(const SourceRules& rules, Cycles now);
   [[nodiscard]] std::span<const Outflow> flows() const { return flows_; }
 

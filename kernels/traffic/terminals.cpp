@@ -33,8 +33,7 @@ Terminals::Terminals(Wafer& wafer, const Load& load, const Routing& routing,
     }
     const std::uint64_t seed =
         mix(mix(static_cast<std::uint64_t>(engine.config.seed)) + terminals_.size());
-    terminals_.push_back({Source(rules_, std::span{outflows_}.subspan(first, next - first), seed),
-                          {engine.ids.pe(at)}});
+    terminals_.push_back({Source(rules_, std::span{outflows_}.subspan(first, next - first), seed)});
     engine.wheel.wake(engine.ids.pe(at), {});
   });
 
@@ -44,22 +43,26 @@ Terminals::Terminals(Wafer& wafer, const Load& load, const Routing& routing,
     const auto place =
         static_cast<unsigned>(std::ranges::find(terminal.sinks, nullptr) - terminal.sinks.begin());
     Sink& sink = engine.arena.make<Sink>(
-        engine, Queue::Consumer{&terminal.inbox, place},
+        engine, Waiter{engine.ids.pe(flow.to), place},
         load.window + unloaded_latency(engine, routing.hops(flow.connection)));
     terminal.sinks.at(place) = sinks_.emplace_back(&sink);
     wafer.router(flow.to).connect_ramp(routing.color(flow.connection), &sink.queue());
   }
 }
 
-void Terminals::step(std::size_t tile) {
+// The bits of Wheel::awake() stand for the sinks, and the next one for the source.
+Cycles Terminals::step(std::size_t tile, Cycles now) {
   Engine& engine = rules_.engine;
-  const Cycles now = engine.wheel.now();
+  const ActorId id = ActorIds::pe_of(tile);
   Terminal& terminal = terminals_[tile];
-  Cycles next_look = terminal.source.step(rules_, terminal.inbox, now);
-  for (const unsigned place : EachBit{terminal.inbox.occupied}) {
-    next_look = std::min(next_look, terminal.sinks[place]->step(engine, rules_.load, tally_, now));
+  Cycles next_look = terminal.source.step(rules_, {id, kMostSinks}, now);
+  Bits& awake = engine.wheel.awake(id);
+  for (const unsigned place : EachBit{awake & lowest_bits(kMostSinks)}) {
+    const Cycles when = terminal.sinks[place]->step(engine, rules_.load, tally_, now);
+    awake &= when == kNever ? ~bit(place) : ~Bits{0};
+    next_look = std::min(next_look, when);
   }
-  engine.wheel.wake(terminal.inbox.actor, std::max(next_look, now + 1_cycles));
+  return next_look;
 }
 
 void Terminals::settle(Cycles now) {

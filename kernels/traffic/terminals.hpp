@@ -22,7 +22,7 @@ class Terminals final : public RampDevices {
   Terminals(Wafer& wafer, const Load& load, const Routing& routing,
             std::span<const FlowEnds> flows);
 
-  void step(std::size_t tile) override;
+  Cycles step(std::size_t tile, Cycles now) override;
   void settle(Cycles now) override;
 
   [[nodiscard]] const Tally& tally() const { return tally_; }
@@ -34,7 +34,6 @@ class Terminals final : public RampDevices {
   static constexpr std::size_t kMostSinks = 4;
   struct Terminal {
     Source source;
-    Inbox inbox;
     std::array<Sink*, kMostSinks> sinks{};
   };
 

@@ -10,6 +10,8 @@
 
 namespace wafersim {
 
+inline constexpr std::size_t kCacheLine = 64;
+
 // Plain heap memory, with a request for huge pages on large blocks.
 std::pmr::memory_resource& large_block_resource();
 

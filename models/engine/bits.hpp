@@ -9,6 +9,11 @@ namespace wafersim {
 using Bits = std::uint64_t;
 
 constexpr Bits bit(unsigned index) { return Bits{1} << index; }
+constexpr Bits lowest_bits(unsigned count) { return count < 64 ? bit(count) - 1 : ~Bits{0}; }
+// `bits` must not be empty.
+constexpr unsigned highest_bit(Bits bits) {
+  return 63U ^ static_cast<unsigned>(std::countl_zero(bits));
+}
 
 // Visits the indices of the set bits, lowest first: `for (unsigned i : EachBit{mask})`.
 struct EachBit {

@@ -15,24 +15,39 @@
 
 namespace wafersim {
 
+class PipeKeeper;
+
+// In a PE's Wheel::awake(): its main thread may have a task to run.
+inline constexpr unsigned kMainThreadBit = 63;
+
 // Within a cycle the tiles act row by row, each PE before its router, and then the memcpy rows.
 struct ActorIds {
   Size core;
 
   [[nodiscard]] std::size_t tiles() const { return static_cast<std::size_t>(core.area()); }
   [[nodiscard]] std::size_t count() const { return number(row(core.height)); }
-  [[nodiscard]] ActorId pe(Coord at) const { return static_cast<ActorId>(2 * core.index(at)); }
+  [[nodiscard]] static ActorId pe_of(std::size_t tile) { return static_cast<ActorId>(2 * tile); }
+  [[nodiscard]] ActorId pe(Coord at) const { return pe_of(core.index(at)); }
   [[nodiscard]] ActorId router(Coord at) const { return static_cast<ActorId>(number(pe(at)) + 1); }
   [[nodiscard]] ActorId row(int y) const {
     return static_cast<ActorId>((2 * tiles()) + static_cast<std::size_t>(y));
   }
+  // A memcpy row lies in column 0.
+  [[nodiscard]] Coord place_of(ActorId actor) const {
+    return actor < row(0) ? core.coord(number(actor) / 2)
+                          : Coord{0, static_cast<int>(number(actor) - number(row(0)))};
+  }
 };
 
 struct Engine {
-  Engine(Config machine, Size core, const Observation& observation)
+  static constexpr std::int64_t kTilesInCache = 2048;
+
+  Engine(Config machine, Size core, const Observation& observation, bool with_pes)
       : config(std::move(machine)),
         ids{core},
         terrain(config, core),
+        has_pes(with_pes),
+        is_large(core.area() > kTilesInCache),
         // A beat is one wavelet per period, which cannot describe a wider link.
         fabric_leases(config.engine.trains && config.fabric.link_width == 1),
         instruments(observation.statistics || observation.trace
@@ -51,15 +66,28 @@ struct Engine {
     return config.fabric.credit_delay * ids.core.width;
   }
 
-  void note_movement(Cycles when) { last_movement = std::max(last_movement, when); }
+  [[gnu::always_inline]] void note_movement(Cycles when) {
+    if (last_movement < when) [[unlikely]] {
+      last_movement = when;
+    }
+  }
   [[nodiscard]] Cycles last_activity() const { return std::max(last_movement, last_computation); }
 
   const Config config;
   const ActorIds ids;
   const Terrain terrain;
+  const bool has_pes;
+  // Whether the tiles' state outgrows the cache.
+  const bool is_large;
   const bool fabric_leases;
   // Null unless statistics or a trace are wanted.
   const std::unique_ptr<Instruments> instruments;
+  // Null unless routes can become pipes.
+  PipeKeeper* pipes = nullptr;
+  // The rows whose PEs have all promised to stay in them.
+  int rows_promised = 0;
+  // While rows or columns are being run apart: the ports that lead from one to another.
+  PortSet barred_ports;
   // False while the program is being loaded.
   bool running = false;
   // The colors of streaming copies.
@@ -70,10 +98,20 @@ struct Engine {
   Wheel wheel;
   Trains trains;
   Arena arena;
+  // Lanes have one to themselves, which keeps each within a cache line.
+  Arena lanes;
   std::int64_t wavelet_hops = 0;
   // The last cycles in which a wavelet or command moved, and in which a main thread worked.
   Cycles last_movement;
   Cycles last_computation;
+};
+
+// What the wheel's loop has at hand when it steps an actor.
+struct Turn {
+  Engine& engine;
+  // The actor's Wheel::awake().
+  Bits& awake;
+  Cycles now;
 };
 
 }  // namespace wafersim

@@ -1,31 +1,53 @@
-// Gives a class a free list, for short-lived objects on the hot path. Their memory is never
-// returned.
+// Free lists for the small blocks that come and go on the hot path. Their memory is never returned
+// to the system.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <new>
 #include <utility>
 
-#include "models/engine/arena.hpp"
-
 namespace wafersim {
 
-template <class Derived>
-class Recycled {  // NOLINT(bugprone-crtp-constructor-accessibility): it has no state to misuse.
+class SmallBlocks {
  public:
-  static void* operator new(std::size_t bytes) {
-    static auto* const arena = new Arena;
-    return first_free != nullptr ? std::exchange(first_free, first_free->next)
-                                 : arena->allocate(bytes, alignof(Derived));
+  [[gnu::always_inline]] static void* take(std::size_t bytes) {
+    if (bytes > kLargest) {
+      return ::operator new(bytes);
+    }
+    Free*& first = list_for(bytes);
+    return first != nullptr ? std::exchange(first, first->next) : cut(bytes);
   }
-  static void operator delete(void* memory) { first_free = ::new (memory) Free{first_free}; }
+  [[gnu::always_inline]] static void give_back(void* block, std::size_t bytes) {
+    if (bytes > kLargest) {
+      ::operator delete(block);
+      return;
+    }
+    Free*& first = list_for(bytes);
+    first = ::new (block) Free{first};
+  }
 
  private:
+  static constexpr std::size_t kGrain = 16;
+  static constexpr std::size_t kLargest = 1024;
   struct Free {
     Free* next;
   };
 
-  static inline Free* first_free = nullptr;
+  static constexpr std::size_t grains(std::size_t bytes) { return (bytes + kGrain - 1) / kGrain; }
+  static Free*& list_for(std::size_t bytes) { return lists[grains(bytes)]; }
+  static void* cut(std::size_t bytes);
+
+  static inline std::array<Free*, (kLargest / kGrain) + 1> lists{};
+};
+
+// A base for classes whose objects live in small blocks.
+struct Recycled {
+  // NOLINTNEXTLINE(misc-new-delete-overloads): the sized form below is its partner.
+  static void* operator new(std::size_t bytes) { return SmallBlocks::take(bytes); }
+  static void operator delete(void* block, std::size_t bytes) {
+    SmallBlocks::give_back(block, bytes);
+  }
 };
 
 }  // namespace wafersim

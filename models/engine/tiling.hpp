@@ -12,13 +12,14 @@ namespace wafersim {
 
 // The longest stretch of cycles that is run block by block.
 inline constexpr Cycles kLongestWindow{64};
-// A block's state, at a few KiB a tile, should stay near the processor.
-inline constexpr int kBlockSide = 24;
+// A block's state should stay near the processor. A PE uses a different part of its state in each
+// cycle, so its block must last longer to be of use.
+constexpr int block_side(bool with_pes) { return with_pes ? 48 : 20; }
 
 // Runs the tiles through the cycles from `first`, which must be the next due, up to `end`.
-template <class Step>
+template <class Serve>
 void run_in_blocks(Wheel& wheel, const ActorIds& ids, Cycles first, Cycles end, int side,
-                   Step step) {
+                   Serve serve) {
   const auto [width, height] = ids.core;
   const auto cycles = static_cast<int>((end - first).count());
   wheel.open_window(first, end);
@@ -30,7 +31,7 @@ void run_in_blocks(Wheel& wheel, const ActorIds& ids, Cycles first, Cycles end, 
         const int east = std::min(left + side - slide, width);
         const int south = std::min(top + side - slide, height);
         for (int y = std::max(top - slide, 0); y < south; ++y) {
-          wheel.run_range(first + Cycles{slide}, ids.pe({west, y}), ids.pe({east, y}), step);
+          wheel.run_range(first + Cycles{slide}, ids.pe({west, y}), ids.pe({east, y}), serve);
         }
       }
     }

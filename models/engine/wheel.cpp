@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "models/engine/arena.hpp"
+
 namespace wafersim {
 namespace {
 
@@ -12,18 +14,12 @@ constexpr std::size_t words_for(std::size_t bits) { return (bits + 63) / 64; }
 Wheel::Wheel(std::size_t actors)
     : middle_words_(words_for(words_for(actors))),
       top_words_(words_for(middle_words_)),
-      spoke_words_(top_words_ + middle_words_ + words_for(actors)),
-      marks_(spoke_words_ * kSpokes) {
-  for (std::size_t spoke = 0; spoke < leaves_.size(); ++spoke) {
-    leaves_[spoke] = &marks_[(spoke * spoke_words_) + top_words_ + middle_words_];
-  }
-}
+      awake_(actors, &large_block_resource()),
+      leaves_(words_for(actors) * kLeafPitch, &large_block_resource()),
+      summaries_((top_words_ + middle_words_) * kSpokes) {}
 
-void Wheel::mark_leaf(std::size_t leaf, std::size_t spoke) {
-  Bits* const top = &marks_[spoke * spoke_words_];
-  const std::size_t middle = leaf / kWordBits;
-  top[top_words_ + middle] |= bit(leaf % kWordBits);
-  top[middle / kWordBits] |= bit(middle % kWordBits);
+void Wheel::mark_middle(std::size_t middle, std::size_t spoke) {
+  top_of(spoke)[middle / kWordBits] |= bit(middle % kWordBits);
   loaded_[spoke / kWordBits] |= bit(spoke % kWordBits);
 }
 
@@ -55,12 +51,10 @@ Cycles Wheel::first_due(Cycles first, Cycles end, ActorId lowest) {
   turn_to(first);
   load_spokes(end - 1_cycles);
   const auto id = static_cast<std::size_t>(lowest);
-  const std::size_t leaf_words = spoke_words_ - top_words_ - middle_words_;
-  for (Cycles cycle = first; cycle < end; cycle += 1_cycles) {
-    const Bits* leaves = leaves_of(cycle);
-    if ((leaves[id / kWordBits] >> (id % kWordBits)) != 0 ||
-        std::any_of(leaves + (id / kWordBits) + 1, leaves + leaf_words, std::identity{})) {
-      return cycle;
+  for (std::size_t leaf = id / kWordBits; leaf < words_for(awake_.size()); ++leaf) {
+    const Bits actors = leaf == id / kWordBits ? ~lowest_bits(id % kWordBits) : ~Bits{0};
+    for (Cycles cycle = first; cycle < end; cycle += 1_cycles) {
+      end = (leaf_at(leaf, cycle) & actors) != 0 ? cycle : end;
     }
   }
   return end;
@@ -75,11 +69,50 @@ void Wheel::open_window(Cycles first, Cycles end) {
 void Wheel::close_window() {
   for (Cycles cycle = spokes_end_ - Cycles{kSpokes}; cycle < window_end_; cycle += 1_cycles) {
     const std::size_t spoke = spoke_of(cycle);
-    std::fill_n(&marks_[spoke * spoke_words_], top_words_ + middle_words_, 0);
+    std::fill_n(top_of(spoke), top_words_ + middle_words_, 0);
     loaded_[spoke / kWordBits] &= ~bit(spoke % kWordBits);
   }
   now_ = window_end_ - 1_cycles;
   spokes_end_ = now_ + Cycles{kSpokes};
+}
+
+void Wheel::list_due(Cycles cycle, std::vector<ActorId>& actors) {
+  turn_to(cycle);
+  actors.clear();
+  const Bits* const top = top_of(spoke_of(cycle));
+  const Bits* const middle = top + top_words_;
+  for (std::size_t t = 0; t < top_words_; ++t) {
+    for (const unsigned m : EachBit{top[t]}) {
+      for (const unsigned l : EachBit{middle[(t * kWordBits) + m]}) {
+        const std::size_t leaf = (((t * kWordBits) + m) * kWordBits) + l;
+        for (const unsigned place : EachBit{leaf_at(leaf, cycle)}) {
+          actors.push_back(static_cast<ActorId>((leaf * kWordBits) + place));
+        }
+      }
+    }
+  }
+}
+
+std::vector<Wheel::Due> Wheel::take_all() {
+  window_end_ = frontier();
+  std::vector<Due> all;
+  for (Cycles cycle = next_due(); cycle != kNever; cycle = next_due()) {
+    run(cycle, [&](Batch batch) {
+      step_each(batch, [&](ActorId actor, Cycles when) {
+        all.push_back({actor, when});
+        return kNever;
+      });
+    });
+  }
+  now_ = window_end_ - 1_cycles;
+  return all;
+}
+
+void Wheel::start_over(Cycles now, std::span<const Due> due) {
+  turn_to(now);
+  for (const auto& [actor, when] : due) {
+    wake(actor, when);
+  }
 }
 
 void Wheel::load_spokes(Cycles last) {

@@ -8,7 +8,9 @@
 #include <cassert>
 #include <cstdlib>
 #include <map>
-#include <memory>
+#include <memory_resource>
+#include <span>
+#include <utility>
 #include <vector>
 
 #include "base/units.hpp"
@@ -17,6 +19,12 @@
 namespace wafersim {
 
 enum class ActorId : std::uint32_t {};
+
+// One of an actor's lanes, threads or queues, by its bit in Wheel::awake().
+struct Waiter {
+  ActorId actor{};
+  unsigned bit = 0;
+};
 
 class Wheel {
  public:
@@ -42,24 +50,62 @@ class Wheel {
     }
   }
 
-  // Moves to `cycle`, which must be next_due(), and calls `step` with each actor due then.
+  // The parts of an actor that may be able to move. The actor clears the bit of one that can only
+  // wait, and whatever it waits for sets it again.
+  [[nodiscard]] Bits& awake(ActorId actor) { return awake_[static_cast<std::size_t>(actor)]; }
+  [[gnu::always_inline]] void wake(ActorId actor, Bits parts, Cycles when) {
+    awake(actor) |= parts;
+    wake(actor, when);
+  }
+
+  // Some neighboring actors, of which one at least is due now.
+  struct Batch {
+    std::size_t leaf;
+    Bits range;
+
+    [[nodiscard]] ActorId actor(std::size_t place) const {
+      return static_cast<ActorId>((leaf * kWordBits) + place);
+    }
+    // The first id after them.
+    [[nodiscard]] ActorId end() const { return actor(kWordBits); }
+  };
+  [[nodiscard]] Bits due_in(Batch batch) { return leaf_at(batch.leaf, now_) & batch.range; }
+  // Calls `step` with each of them that is due. That returns when to wake the actor again, which is
+  // in the next cycle at the earliest. Returns how many were due at first.
   template <class Step>
-  void run(Cycles cycle, Step step) {
+  [[gnu::always_inline]] int step_each(Batch batch, Step step) {
+    const Cycles now = now_;
+    Bits& word = leaf_at(batch.leaf, now);
+    const int count = std::popcount(word & batch.range);
+    Bits again = 0;
+    for (Bits due = word & batch.range; due != 0; due = word & batch.range) {
+      const ActorId actor = batch.actor(*EachBit{due});
+      const Bits own = due & -due;
+      word ^= own;
+      if (const Cycles when = step(actor, now); when <= now + 1_cycles) {
+        again |= own;
+      } else {
+        wake(actor, when);
+      }
+    }
+    if (again != 0) {
+      mark(batch.leaf, again, now + 1_cycles);
+    }
+    return count;
+  }
+
+  // Moves to `cycle`, which must be next_due(). `serve` passes each batch on to step_each().
+  template <class Serve>
+  void run(Cycles cycle, Serve serve) {
     turn_to(cycle);
     const std::size_t spoke = spoke_of(cycle);
-    Bits* const top = &marks_[spoke * spoke_words_];
+    Bits* const top = top_of(spoke);
     Bits* const middle = top + top_words_;
-    Bits* const leaves = middle + middle_words_;
     for (std::size_t t = 0; t < top_words_; ++t) {
       while (top[t] != 0) {
         const std::size_t m = (t * kWordBits) + *EachBit{top[t]};
         while (middle[m] != 0) {
-          const std::size_t leaf = (m * kWordBits) + *EachBit{middle[m]};
-          while (leaves[leaf] != 0) {
-            const auto actor = static_cast<ActorId>((leaf * kWordBits) + *EachBit{leaves[leaf]});
-            leaves[leaf] &= leaves[leaf] - 1;
-            step(actor);
-          }
+          serve(Batch{(m * kWordBits) + *EachBit{middle[m]}, ~Bits{0}});
           middle[m] &= middle[m] - 1;
         }
         top[t] &= top[t] - 1;
@@ -68,20 +114,30 @@ class Wheel {
     loaded_[spoke / kWordBits] &= ~bit(spoke % kWordBits);
   }
 
+  // Lists the actors that are due in `cycle`, which must be next_due(), in their order.
+  void list_due(Cycles cycle, std::vector<ActorId>& actors);
+
+  struct Due {
+    ActorId actor;
+    Cycles when;
+  };
+  // Empties the wheel.
+  std::vector<Due> take_all();
+  // Sets an empty wheel to any cycle, and wakes `due`. The frontier stays where it has been.
+  void start_over(Cycles now, std::span<const Due> due);
+
   // Within a window of at most kSpokes / 2 cycles, ranges of actors can be run in any order.
   void open_window(Cycles first, Cycles end);
-  template <class Step>
-  void run_range(Cycles cycle, ActorId first, ActorId end, Step step) {
+  template <class Serve>
+  void run_range(Cycles cycle, ActorId first, ActorId end, Serve serve) {
     now_ = cycle;
-    Bits* const leaves = leaves_of(cycle);
     const auto stop = static_cast<std::size_t>(end);
     for (auto id = static_cast<std::size_t>(first); id < stop;) {
       const std::size_t leaf = id / kWordBits;
       const std::size_t count = std::min(stop, (leaf + 1) * kWordBits) - id;
       const Bits range = (~Bits{0} >> (kWordBits - count)) << (id % kWordBits);
-      for (Bits due = leaves[leaf] & range; due != 0; due = leaves[leaf] & range) {
-        leaves[leaf] &= ~bit(*EachBit{due});
-        step(static_cast<ActorId>((leaf * kWordBits) + *EachBit{due}));
+      if ((leaf_at(leaf, cycle) & range) != 0) {
+        serve(Batch{leaf, range});
       }
       id += count;
     }
@@ -95,6 +151,9 @@ class Wheel {
   static constexpr std::size_t kWordBits = 64;
   // Cycles this near have a spoke: a three-level bitmap of the actors due.
   static constexpr std::int64_t kSpokes = 256;
+  // The spokes of one leaf lie together, since an actor that is due is soon due again. One more
+  // cache line keeps the leaves of a cycle out of each other's cache sets.
+  static constexpr std::size_t kLeafPitch = kSpokes + 8;
   // Later wake-ups wait in lists, each covering this many cycles.
   static constexpr std::int64_t kEpochCycles = kSpokes / 2;
 
@@ -111,19 +170,29 @@ class Wheel {
     return static_cast<std::size_t>(cycle.count()) % kSpokes;
   }
 
-  Bits* leaves_of(Cycles cycle) { return leaves_[spoke_of(cycle)]; }
+  Bits& leaf_at(std::size_t leaf, Cycles cycle) {
+    return leaves_[(leaf * kLeafPitch) + spoke_of(cycle)];
+  }
+  // The middle level follows it.
+  Bits* top_of(std::size_t spoke) { return &summaries_[spoke * (top_words_ + middle_words_)]; }
 
   [[gnu::always_inline]] void mark(ActorId actor, Cycles when) {
     const auto id = static_cast<std::size_t>(actor);
-    Bits& word = leaves_of(when)[id / kWordBits];
-    if (word == 0) [[unlikely]] {
-      mark_leaf(id / kWordBits, spoke_of(when));
+    mark(id / kWordBits, bit(id % kWordBits), when);
+  }
+  [[gnu::always_inline]] void mark(std::size_t leaf, Bits actors, Cycles when) {
+    Bits& word = leaf_at(leaf, when);
+    const Bits before = std::exchange(word, word | actors);
+    if (before == 0) [[unlikely]] {
+      Bits& above = top_of(spoke_of(when))[top_words_ + (leaf / kWordBits)];
+      if (std::exchange(above, above | bit(leaf % kWordBits)) == 0) [[unlikely]] {
+        mark_middle(leaf / kWordBits, spoke_of(when));
+      }
     }
-    word |= bit(id % kWordBits);
   }
 
-  void mark_leaf(std::size_t leaf, std::size_t spoke);
-  void defer(ActorId actor, Cycles when);
+  [[gnu::cold, gnu::noinline]] void mark_middle(std::size_t middle, std::size_t spoke);
+  [[gnu::cold, gnu::noinline]] void defer(ActorId actor, Cycles when);
   void turn_to(Cycles cycle);
   void load_spokes(Cycles last);
 
@@ -133,9 +202,9 @@ class Wheel {
   Cycles window_end_;
   std::size_t middle_words_;
   std::size_t top_words_;
-  std::size_t spoke_words_;
-  std::vector<Bits> marks_;
-  std::array<Bits*, kSpokes> leaves_{};
+  std::pmr::vector<Bits> awake_;
+  std::pmr::vector<Bits> leaves_;
+  std::vector<Bits> summaries_;
   std::array<Bits, kSpokes / kWordBits> loaded_{};
   std::map<std::int64_t, Epoch> epochs_;
 };

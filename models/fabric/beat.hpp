@@ -27,11 +27,32 @@ struct Beat {
   bool operator==(const Beat&) const = default;
 };
 
-// One place in a queue. `time` is when its wavelet arrives or, if it is empty, when its credit
-// does.
-struct Slot {
-  Cycles time;
+// One place in a queue: a wavelet and when it arrives, or else when the credit for the place does.
+class Slot {
+ public:
+  // Empty, with its credit long since back.
+  Slot() = default;
+  static constexpr Slot holding(Wavelet wavelet, Cycles arrival) {
+    return {arrival.count(), wavelet};
+  }
+  void vacate(Cycles credit) { stamp_ = credit.count() | kEmpty; }
+
+  [[nodiscard]] bool full() const { return stamp_ < kEmpty; }
+  // Later than kNever for an empty place.
+  [[nodiscard]] Cycles arrival() const { return Cycles{stamp_}; }
+  // Later than kNever for a full one.
+  [[nodiscard]] Cycles credit() const { return Cycles{stamp_ ^ kEmpty}; }
+  // Whichever of the two it has.
+  [[nodiscard]] Cycles time() const { return Cycles{stamp_ & ~kEmpty}; }
+
   Wavelet wavelet;
+
+ private:
+  static constexpr std::int64_t kEmpty = kNever.count() + 1;
+
+  constexpr Slot(std::int64_t stamp, Wavelet held) : wavelet(held), stamp_(stamp) {}
+
+  std::int64_t stamp_ = kEmpty;
 };
 
 // The times of the next `listed` slots of a ring, and then those of `tail`.
@@ -43,13 +64,13 @@ struct Forecast {
   // The first `skipped` acts need nothing from this queue.
   std::int64_t skipped = 0;
 
-  [[nodiscard]] Cycles at(std::int64_t act) const {
+  [[nodiscard, gnu::always_inline]] Cycles at(std::int64_t act) const {
     const std::int64_t index = act - skipped;
     if (index >= listed) {
       return tail.at(index - listed);
     }
     const std::size_t place = first + static_cast<std::size_t>(index);
-    return ring[place < ring.size() ? place : place - ring.size()].time;
+    return ring[place < ring.size() ? place : place - ring.size()].time();
   }
 };
 

@@ -11,26 +11,8 @@
 
 namespace wafersim {
 
-// A lane's promise to forward one train. A fast branch of a multicast takes each wavelet some
-// cycles before the slowest branch lets it leave.
-struct LaneLease : Recycled<LaneLease> {
-  Beat pop;
-  Wavelet first;
-  std::array<Cycles, kPorts> lead{};
-  // The ports that had taken `first` before the lease began.
-  PortSet served;
-  // When to look at it again, unless a neighbor departs from its promise before.
-  Cycles review{};
-  // By port: where the wavelets go from the next router.
-  std::array<PortSet, kPorts> onward{};
-
-  [[nodiscard]] PortSet ports() const { return first.ports(); }
-  [[nodiscard]] Beat push(Port port) const {
-    return {.next = pop.at(served.has(port) ? 1 : 0) - lead[number(port)], .period = pop.period};
-  }
-};
-
-struct Lane {
+class alignas(kCacheLine) Lane final : public Queue {
+ public:
   // What only lanes with more than a plain route need.
   struct Features {
     ColorConfig config;
@@ -41,50 +23,116 @@ struct Lane {
     Cycles opens_at{};
   };
 
-  Lane(Engine& engine, int capacity, Queue::Consumer consumer, Color lane_color)
-      : queue(engine, capacity, consumer), color(lane_color) {}
+  Lane(const Engine& engine, int capacity, Waiter router, Color lane_color)
+      : Queue(engine, capacity, router), color(lane_color) {
+    set_admission({}, {});
+  }
 
-  [[nodiscard]] bool swaps(Port from) const { return features && features->config.swaps(from); }
+  // In its router's sets of lanes.
+  [[nodiscard]] Bits own_bit() const { return bit(consumer_part()); }
 
-  // What a sender looks at comes first.
-  [[no_unique_address]] Queue queue;
-  Color color;
+  // Null for a plain route.
+  [[nodiscard]] Features* features() const {
+    return has_features_ ? extras_->features.get() : nullptr;
+  }
+  void set_features(const ColorConfig& config) {
+    has_features_ = !config.is_plain();
+    if (has_features_) {
+      extras().features = std::make_unique<Features>(config);
+    }
+  }
+  [[nodiscard]] bool swaps(Port from) const {
+    return has_features_ && features()->config.swaps(from);
+  }
+
+  // Null unless statistics are wanted.
+  [[nodiscard]] LaneMeter* meter() const { return has_meter_ ? extras_->meter : nullptr; }
+  void set_meter(LaneMeter& meter) {
+    has_meter_ = true;
+    extras().meter = &meter;
+  }
+  [[gnu::always_inline]] void admit(Wheel& wheel, Wavelet wavelet, Cycles arrival) {
+    push(wheel, wavelet, arrival);
+    if (has_meter_) [[unlikely]] {
+      meter()->enter(wavelet.ports(), {arrival, {}}, 1);
+    }
+  }
+
+  // Every port that it has ever been routed to. Most lanes have only one, their usual port.
+  [[nodiscard]] PortSet ports() const { return ports_; }
+  [[nodiscard]] Port usual_port() const { return usual_port_; }
+  void add_ports(PortSet ports) {
+    if (ports_.empty() && !ports.empty()) {
+      usual_port_ = *ports.begin();
+      set_target(Port::kRamp, std::exchange(usual_target_, nullptr));
+    }
+    ports_ = ports_ | ports;
+  }
+
+  // The queue that a port leads into. Down the ramp it is null while the PE has bound none, and
+  // elsewhere until it has been looked up.
+  [[nodiscard]] Queue* usual_target() const { return usual_target_; }
+  [[nodiscard]] Queue* target(Port port) const {
+    if (port == usual_port_) {
+      return usual_target_;
+    }
+    return extras_ ? extras_->targets[number(port)] : nullptr;
+  }
+  // For any port but the down ramp.
+  [[nodiscard]] Lane* next(Port port) const { return static_cast<Lane*>(target(port)); }
+  void set_target(Port port, Queue* queue) {
+    if (port == usual_port_) {
+      usual_target_ = queue;
+    } else if (queue != nullptr || extras_) {
+      extras().targets[number(port)] = queue;
+    }
+  }
+  void prefetch_way() const {
+    prefetch_ends();
+    prefetch(usual_target_);
+    prefetch(extras_.get());
+  }
+  void forget_next_lanes() {
+    usual_target_ = usual_port_ == Port::kRamp || piped_ ? usual_target_ : nullptr;
+    if (extras_) {
+      std::fill_n(extras_->targets.begin(), kLinkPorts.size(), nullptr);
+    }
+  }
+
+  // For an output queue: the pipe that takes its wavelets in its place, or null.
+  [[nodiscard]] Queue* pipe() const { return piped_ ? usual_target_ : nullptr; }
+  void set_pipe(Queue* pipe) {
+    piped_ = pipe != nullptr;
+    usual_target_ = pipe;
+  }
+
+  const Color color;
   // The route at the switch's present position.
   Route route;
-  // The ports whose data wavelets enter without a closer look, and so can have a lease.
-  PortSet open_to;
-  // Null unless statistics are wanted.
-  LaneMeter* meter = nullptr;
-  // The lane that a link port, or the up ramp, leads into. Found at first use.
-  std::array<Lane*, kLinkPorts.size()> next{};
-  // The PE's queue for this color, if it has bound one.
-  Queue* ramp = nullptr;
-  std::unique_ptr<Features> features;
-  std::unique_ptr<LaneLease> lease;
-  bool is_output_queue = false;
   bool suspended = false;
 
-  [[gnu::always_inline]] void admit(Wheel& wheel, Wavelet wavelet, Cycles arrival) {
-    queue.push(wheel, wavelet, arrival);
-    if (meter != nullptr) [[unlikely]] {
-      meter->enter(wavelet.ports(), {arrival, {}}, 1);
+ private:
+  struct Extras : Recycled {
+    // By port.
+    std::array<Queue*, kRoutePorts.size()> targets{};
+    LaneMeter* meter = nullptr;
+    std::unique_ptr<Features> features;
+  };
+
+  Extras& extras() {
+    if (!extras_) {
+      extras_ = std::make_unique<Extras>();
     }
+    return *extras_;
   }
-  // Whether either neighbor on the way through `port` has a lease, which this lane could join.
-  [[nodiscard]] bool has_beat_beside(Port port) {
-    return queue.has_beats() || (port == Port::kRamp ? *ramp : next_by(port)->queue).has_beats();
-  }
-  // A wavelet that has just entered will need the lane after this one in a cycle or two.
-  void prefetch_beyond() const {
-    const Lane* after = next[*EachBit{route.tx.bits()} % next.size()];
-    if (after != nullptr) {
-      __builtin_prefetch(&after->queue);
-      __builtin_prefetch(&after->next);
-      // Its slots follow it.
-      __builtin_prefetch(after + 1);
-    }
-  }
-  Lane*& next_by(Port port) { return next[number(port) % next.size()]; }
+
+  Port usual_port_ = Port::kRamp;
+  PortSet ports_;
+  bool has_features_ = false;
+  bool has_meter_ = false;
+  bool piped_ = false;
+  Queue* usual_target_ = nullptr;
+  std::unique_ptr<Extras> extras_;
 };
 
 }  // namespace wafersim

@@ -4,118 +4,126 @@
 //
 // Either side may replace its single pushes or pops by a beat. Reading the queue settles it first,
 // which writes the beats' past into the ring. Each side is woken whenever the other one departs
-// from what it had promised.
+// from what it had promised, except that a beat which takes every cycle hears no good news.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <utility>
 
 #include "models/engine/engine.hpp"
+#include "models/engine/prefetch.hpp"
 #include "models/engine/recycled.hpp"
 #include "models/fabric/beat.hpp"
 
 namespace wafersim {
 
-// What an actor knows of its queues without looking at them.
-struct Inbox {
-  ActorId actor{};
-  // The queues that it pops and that may hold a wavelet.
-  Bits occupied = 0;
-  // Its lanes or threads that may be able to move. The actor clears the bit of one that can only
-  // wait, and the queue that it waits for sets it again.
-  Bits awake = 0;
-};
+// Whether the caller of a push or pop has seen that the queue has no beats.
+enum class Beats : std::uint8_t { kPossible, kNone };
 
+// It takes memory for its places only when a producer first asks for room.
 class Queue {
  public:
-  // The actor that pops, and this queue's bit in its inbox.
-  struct Consumer {
-    Inbox* inbox;
-    unsigned index;
-  };
-  // The actor that pushes, and the bit of its lane or thread.
-  using Producer = Consumer;
+  // A consumer with this bit is not woken, and looks at the queue by itself.
+  static constexpr unsigned kNobody = 0xff;
 
-  Queue(Engine& engine, int capacity, Consumer consumer);
+  Queue(const Engine& engine, int capacity, Waiter consumer);
 
-  [[nodiscard]] int capacity() const { return capacity_; }
+  [[nodiscard]] int capacity() const { return (kEnd - first_) / kStride; }
   [[nodiscard]] int size(Cycles now) {
     settle(now);
-    return size_;
+    return stored();
   }
 
   // The consumer's side. When the front wavelet arrives or arrived; kNever if none is on its way.
   [[nodiscard, gnu::always_inline]] Cycles arrival(Cycles now) {
-    settle(now);
-    if (size_ != 0) {
-      return slots_[head_].time;
-    }
-    return pushes_on_beat() ? beats_->push.next + beats_->latency : kNever;
+    return beats_ ? arrival_on_beat(now) : std::min(head().arrival(), kNever);
   }
-  // Which bit of the consumer's `awake` a wavelet sets, if not the queue's own.
-  void alert(unsigned index) { alert_bit_ = static_cast<std::uint8_t>(index); }
-  [[nodiscard]] Wavelet& front() { return slots_[head_].wavelet; }
-  [[nodiscard]] const Slot& slot(int behind_front) const { return slots_[place(behind_front)]; }
+  // Which part of the consumer a wavelet wakes.
+  [[nodiscard]] unsigned consumer_part() const { return consumer_bit_; }
+  void alert(unsigned part) { consumer_bit_ = static_cast<std::uint8_t>(part); }
+  [[nodiscard]] Wavelet& front() { return at(head_).wavelet; }
+  [[nodiscard]] const Slot& slot(int behind_front) const { return at(place(behind_front)); }
+  template <Beats With = Beats::kPossible>
   [[gnu::always_inline]] void pop(Wheel& wheel, Cycles now) {
     const Cycles credit = now + credit_delay();
-    slots_[head_].time = credit;
-    head_ = after(head_);
-    --size_;
-    if (waiting_ != 0 || beats_) {
-      wake_producer(wheel, credit);
+    at(std::exchange(head_, after(head_))).vacate(credit);
+    if (producer_bit_ != kNobody && (With == Beats::kNone || producer_can_hurry())) {
+      wake_producer<With>(wheel, credit);
     }
-    note_if_empty();
   }
 
   // The producer's side. When there is room; if that is not yet known, `producer` will be woken.
-  [[nodiscard, gnu::always_inline]] Cycles room(Cycles now, Producer producer) {
-    settle(now);
-    if (size_ != capacity_) {
-      return slots_[tail_].time;
+  template <Beats With = Beats::kPossible>
+  [[nodiscard, gnu::always_inline]] Cycles room(Cycles now, Waiter producer) {
+    if (With == Beats::kPossible) {
+      settle(now);
     }
-    producer_ = producer.inbox;
-    waiting_ |= bit(producer.index);
-    return pops_on_beat() ? beats_->pop.next + credit_delay() : kNever;
+    if (!tail().full()) {
+      return tail().credit();
+    }
+    if (!has_ring()) [[unlikely]] {
+      restore({});
+      return {};
+    }
+    await_room(producer);
+    return With == Beats::kPossible && pops_on_beat() ? beats_->pop.next + credit_delay() : kNever;
   }
+  void await_room(Waiter producer) {
+    const bool alone = producer_bit_ == kNobody || producer_bit_ == producer.bit;
+    producer_ = producer.actor;
+    producer_bit_ = static_cast<std::uint8_t>(alone ? producer.bit : kEveryone);
+  }
+  template <Beats With = Beats::kPossible>
   [[gnu::always_inline]] void push(Wheel& wheel, Wavelet wavelet, Cycles arrival) {
-    slots_[tail_] = {.time = arrival, .wavelet = wavelet};
-    tail_ = after(tail_);
-    if (size_++ == 0 || beats_) {
+    const Place last = std::exchange(tail_, after(tail_));
+    at(last) = Slot::holding(wavelet, arrival);
+    if (With == Beats::kPossible && beats_ ? consumer_can_hurry() : last == head_) {
       wake_consumer(wheel, arrival);
     }
   }
   // Whether an actor other than `producer` is waiting for room.
-  [[nodiscard]] bool awaited_by_other(Producer producer) const {
-    return waiting_ != 0 && producer_ != producer.inbox;
+  [[nodiscard]] bool awaited_by_other(ActorId producer) const {
+    return producer_bit_ != kNobody && !pushes_on_beat() && producer_ != producer;
   }
-  void forget_waiting_producer() { waiting_ = 0; }
+  void forget_waiting_producer() { producer_bit_ = pushes_on_beat() ? producer_bit_ : kNobody; }
+
+  // Whether every wavelet has arrived, and every credit too.
+  [[nodiscard]] bool is_at_rest(Cycles now) const;
+  // Empties a queue that has no beats, and gives it new terms. Its producer is forgotten.
+  void reset(int capacity, Cycles credit_delay);
+  // Gives back the memory of an empty queue at rest, for the next that needs some.
+  void trim(Cycles now);
+  // Fills the ring of a queue that has none: the wavelets first, and then any empty places.
+  void restore(std::span<const Slot> slots);
+
+  void prefetch_ends() const {
+    prefetch(&head());
+    prefetch(&tail());
+  }
+  // Without a ring its head looks empty and its tail full.
+  [[nodiscard]] bool has_ring() const { return ring_end_ != no_ring.end(); }
+  // While neither side has a beat, the two ends of the ring are up to date without settling.
+  [[nodiscard]] bool has_beats() const { return beats_ != nullptr; }
+  [[nodiscard]] const Slot& head() const { return at(head_); }
+  [[nodiscard]] const Slot& tail() const { return at(tail_); }
 
   // The next wavelet to be popped, which a beat may not have pushed yet. One must be on its way.
   [[nodiscard]] Wavelet upcoming() const {
-    return size_ != 0 ? slots_[head_].wavelet : beats_->wavelet;
+    return head().full() ? head().wavelet : beats_->wavelet;
   }
   // The ports of the wavelet behind the front one, or none if that one is not known.
   [[nodiscard]] PortSet second_ports() const;
   // When `first` and the wavelets behind it in its train arrive. `first` stands for upcoming().
   [[nodiscard]] Forecast arrivals(Wavelet first) const;
-  [[nodiscard]] Forecast credits() const;
-
-  // While neither side has a beat, the ring is up to date and these need no settling.
-  [[nodiscard]] bool has_beats() const { return beats_ != nullptr; }
-  [[nodiscard]] bool empty() const { return size_ == 0; }
-  [[nodiscard]] const Slot& head() const { return slots_[head_]; }
-  [[nodiscard]] bool has_room(Cycles now) const {
-    return size_ != capacity_ && slots_[tail_].time <= now;
-  }
-  // Pops the front wavelet and pushes `wavelet` on `target`, neither queue having a beat.
-  [[gnu::always_inline]] void pass(Wheel& wheel, Cycles now, Queue& target, Wavelet wavelet,
-                                   Cycles arrival) {
-    if (beats_ || target.beats_) {
-      __builtin_unreachable();
+  [[nodiscard, gnu::always_inline]] Forecast credits() const {
+    Forecast result = forecast(tail_, capacity() - stored());
+    if (pops_on_beat()) {
+      result.tail = {.next = beats_->pop.next + credit_delay(), .period = beats_->pop.period};
     }
-    pop(wheel, now);
-    target.push(wheel, wavelet, arrival);
+    return result;
   }
 
   [[nodiscard]] bool pushes_on_beat() const { return beats_ && beats_->push.active(); }
@@ -123,79 +131,111 @@ class Queue {
   // Zero while that side is stepping.
   [[nodiscard]] Cycles push_period() const { return beats_ ? beats_->push.period : Cycles{}; }
   [[nodiscard]] Cycles pop_period() const { return beats_ ? beats_->pop.period : Cycles{}; }
-  void start_pushing(Wheel& wheel, Inbox& producer, Beat beat, Wavelet first, Cycles latency);
+  void start_pushing(Wheel& wheel, Waiter producer, Beat beat, Wavelet first, Cycles latency);
   void stop_pushing(Wheel& wheel, Cycles now);
   void start_popping(Wheel& wheel, Beat beat);
   void stop_popping(Wheel& wheel, Cycles now);
 
-  // For the side with a beat: whether the other has done anything unpromised since it last asked.
-  bool take_news_for_consumer() { return std::exchange(beats_->news_for_consumer, false); }
-  bool take_news_for_producer() { return std::exchange(beats_->news_for_producer, false); }
-
-  void settle(Cycles now) {
-    if (beats_) [[unlikely]] {
+  [[gnu::always_inline]] void settle(Cycles now) {
+    if (beats_ && std::min(beats_->push.next, beats_->pop.next) < now) [[unlikely]] {
       apply_beats(now);
     }
   }
 
+  // For the router that feeds it: the ports whose data wavelets enter without a closer look, and so
+  // can have a lease, and the ports that they are then bound for.
+  [[nodiscard]] PortSet open_to() const { return open_to_; }
+  [[nodiscard]] bool steps_in_from(Port port) const { return open_to_.has(port) && !beats_; }
+  [[nodiscard]] PortSet onward() const { return onward_; }
+  void set_admission(PortSet from, PortSet to) {
+    open_to_ = from;
+    onward_ = to;
+  }
+
  private:
-  struct Beats : Recycled<Beats> {
+  // Several parts of the producer wait for room.
+  static constexpr unsigned kEveryone = 0xfe;
+
+  // A position in the ring. It counts in units that the processor can scale an address by, up to
+  // kEnd at the ring's end, where it overflows to 0.
+  using Place = std::uint16_t;
+  static constexpr int kUnit = 8;
+  static constexpr int kStride = sizeof(Slot) / kUnit;
+  static constexpr int kEnd = 1 << 16;
+  struct Promises : Recycled {
     Beat push;
     Beat pop;
     Wavelet wavelet;
     Cycles latency;
-    bool news_for_consumer = false;
-    bool news_for_producer = false;
   };
 
+  [[nodiscard]] static std::ptrdiff_t offset_of(Place where) {
+    return (std::ptrdiff_t{where} - kEnd) * kUnit;
+  }
+  [[nodiscard]] Slot& at(Place where) {
+    return *reinterpret_cast<Slot*>(reinterpret_cast<std::byte*>(ring_end_) + offset_of(where));
+  }
+  [[nodiscard]] const Slot& at(Place where) const {
+    return *reinterpret_cast<const Slot*>(reinterpret_cast<const std::byte*>(ring_end_) +
+                                          offset_of(where));
+  }
+  // The place `offset` behind the head, for offsets up to the capacity.
+  [[nodiscard]] Place place(int offset) const {
+    const int where = head_ + (offset * kStride);
+    return static_cast<Place>(where < kEnd ? where : where + first_);
+  }
+  [[nodiscard]] Place after(Place where) const {
+    return std::max(static_cast<Place>(where + kStride), first_);
+  }
+  [[nodiscard]] int stored() const {
+    const int ahead = (tail_ - head_) / kStride;
+    return ahead > 0 || !head().full() ? std::max(ahead, 0) : ahead + capacity();
+  }
   [[nodiscard]] Cycles credit_delay() const { return Cycles{credit_delay_}; }
-  // The ring position `offset` behind the head, for offsets up to the capacity.
-  [[nodiscard]] std::uint16_t place(int offset) const {
-    const int at = head_ + offset;
-    return static_cast<std::uint16_t>(at < capacity_ ? at : at - capacity_);
+  [[nodiscard, gnu::always_inline]] Forecast forecast(Place from, int listed) const {
+    return {.ring = {&at(first_), static_cast<std::size_t>(capacity())},
+            .first = static_cast<std::size_t>((from - first_) / kStride),
+            .listed = listed,
+            .tail = {}};
   }
-  [[nodiscard]] std::uint16_t after(std::uint16_t place) const {
-    return place + 1 == capacity_ ? 0 : place + 1;
-  }
-  void wake_producer(Wheel& wheel, Cycles when) {
-    if (pushes_on_beat()) {
-      beats_->news_for_producer = true;
-    } else if (waiting_ == 0) {
-      return;
+
+  template <Beats With = Beats::kPossible>
+  [[gnu::always_inline]] void wake_producer(Wheel& wheel, Cycles when) {
+    const Bits parts = producer_bit_ == kEveryone ? ~Bits{0} : bit(producer_bit_);
+    if (With == Beats::kNone || !pushes_on_beat()) {
+      producer_bit_ = kNobody;
     }
-    producer_->awake |= std::exchange(waiting_, 0);
-    wheel.wake(producer_->actor, when);
+    wheel.wake(producer_, parts, when);
   }
   [[gnu::always_inline]] void wake_consumer(Wheel& wheel, Cycles when) {
-    if (beats_) [[unlikely]] {
-      beats_->news_for_consumer = true;
-    }
-    consumer_->occupied |= bit(occupied_bit_);
-    consumer_->awake |= bit(alert_bit_);
-    wheel.wake(consumer_->actor, when);
-  }
-  [[gnu::always_inline]] void note_if_empty() {
-    if (size_ == 0 && !pushes_on_beat()) {
-      consumer_->occupied &= ~bit(occupied_bit_);
+    if (consumer_bit_ != kNobody) {
+      wheel.wake(consumer_, bit(consumer_bit_), when);
     }
   }
-  Beats& beats();
+  [[nodiscard]] bool producer_can_hurry() const {
+    return push_period() != 1_cycles || producer_bit_ == kEveryone;
+  }
+  [[nodiscard]] bool consumer_can_hurry() const { return pop_period() != 1_cycles; }
+  Cycles arrival_on_beat(Cycles now);
+  Promises& beats();
   void drop_idle_beats();
   void apply_beats(Cycles now);
 
-  Slot* slots_;
-  std::unique_ptr<Beats> beats_;
-  Inbox* consumer_;
-  Inbox* producer_ = nullptr;
-  // The producer's lanes or threads that found the queue full.
-  Bits waiting_ = 0;
-  std::uint16_t capacity_;
-  std::uint16_t head_ = 0;
-  std::uint16_t tail_ = 0;
-  std::uint16_t size_ = 0;
-  std::uint16_t credit_delay_;
-  std::uint8_t occupied_bit_;
-  std::uint8_t alert_bit_;
+  static inline std::array<Slot, 2> no_ring{Slot::holding({}, {}), Slot{}};
+
+  std::unique_ptr<Promises> beats_;
+  Slot* ring_end_ = no_ring.end();
+  ActorId consumer_;
+  ActorId producer_{};
+  Place first_ = 0;
+  Place head_ = 0;
+  Place tail_ = 0;
+  std::uint16_t credit_delay_ = 0;
+  std::uint8_t consumer_bit_;
+  // The part that waits for room, or pushes on a beat.
+  std::uint8_t producer_bit_ = kNobody;
+  PortSet open_to_ = PortSet::from_bits(~0U);
+  PortSet onward_;
 };
 
 }  // namespace wafersim

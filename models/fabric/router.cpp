@@ -2,23 +2,17 @@
 
 #include <algorithm>
 
+#include "models/engine/processor.hpp"
+
 namespace wafersim {
-namespace {
-
-// In place of an empty optional, which the compiler would keep in memory.
-constexpr Cycles kUnusual{-1};
-
-}  // namespace
 
 Router::Router(const sc_core::sc_module_name& name, Engine& engine, Coord at, HostTraffic& host)
     : sc_module(name),
       engine_(engine),
       host_(host),
-      lanes_(&engine.arena),
-      inbox_{.actor = engine.ids.router(at)},
       from_west_edge_(engine.terrain.eastward(at.x)),
-      at_(at),
-      simple_(engine.config.fabric.link_width == 1 && !engine.instruments) {
+      id_(engine.ids.router(at)),
+      at_(at) {
   for (std::size_t port = 0; port < kPorts; ++port) {
     latencies_[port] =
         static_cast<std::uint16_t>(engine.terrain.latency(at, static_cast<Port>(port)).count());
@@ -26,146 +20,55 @@ Router::Router(const sc_core::sc_module_name& name, Engine& engine, Coord at, Ho
 }
 
 Router* Router::beyond(Port port) {
-  const Size core = engine_.ids.core;
-  const Coord there = neighbor(at_, port);
-  return core.contains(there) ? this - core.index(at_) + core.index(there) : nullptr;
+  return engine_.ids.core.contains(neighbor(at_, port)) ? &next_router(port) : nullptr;
 }
 
 [[gnu::always_inline]] inline Cycles Router::room_beyond(Lane& lane, unsigned index, Port port,
                                                          Cycles now) {
-  Queue* target = lane.ramp;
-  if (port != Port::kRamp) {
-    Lane* next = lane.next_by(port);
-    if (next == nullptr || !next->open_to.has(opposite(port))) [[unlikely]] {
-      return inspect_beyond(lane, index, port, now);
-    }
-    target = &next->queue;
+  Queue* target = lane.target(port);
+  if (target != nullptr && target->open_to().has(opposite(port))) [[likely]] {
+    return target->room(now, {id_, index});
   }
-  return target != nullptr ? target->room(now, {&inbox_, index}) : kNever;
+  return port == Port::kRamp ? kNever : inspect_beyond(lane, index, port, now);
 }
 
 [[gnu::always_inline]] inline void Router::send(Lane& lane, Port port, Cycles now) {
   Wheel& wheel = engine_.wheel;
-  Wavelet& front = lane.queue.front();
-  const Wavelet wavelet = front;
-  if (wavelet.ports().several()) [[unlikely]] {
-    front = wavelet.bound_for(wavelet.ports() - PortSet{port});
+  const Wavelet wavelet = lane.front();
+  if (wavelet.ports().several()) {
+    lane.front() = wavelet.bound_for(wavelet.ports() - PortSet{port});
     engine_.trains.refer(wavelet.train(), 1);
   } else {
-    lane.queue.pop(wheel, now);
+    lane.pop(wheel, now);
   }
-  if (lane.meter != nullptr) [[unlikely]] {
+  if (lane.meter() != nullptr) [[unlikely]] {
     observe(lane, port, wavelet, now);
   }
 
   const Cycles arrival = now + latency(port);
   if (port == Port::kRamp) {
-    lane.ramp->push(wheel, wavelet.bound_for({}), arrival);
+    lane.target(port)->push(wheel, wavelet.bound_for({}), arrival);
     return;
   }
   engine_.wavelet_hops += is_link(port) ? 1 : 0;
-  Lane& next = *lane.next_by(port);
-  if (next.open_to.has(opposite(port)) && wavelet.is_plain()) [[likely]] {
-    next.admit(wheel, wavelet.bound_for(next.route.tx), arrival);
+  Lane& next = *lane.next(port);
+  if (!next.open_to().has(opposite(port))) {
+    next_router(port).inspect_entry(lane.color, opposite(port), wavelet, arrival);
+  } else if (wavelet.is_plain()) {
+    next.admit(wheel, wavelet.bound_for(next.onward()), arrival);
   } else {
-    beyond(port)->inspect_entry(lane.color, opposite(port), wavelet, arrival);
+    next_router(port).enter(next, opposite(port), wavelet, arrival);
   }
-}
-
-inline bool Router::host_takes_link(Cycles now) const {
-  return host_slot(now) <= host_.last_slot && host_.crosses(host_slot(now), at_.x);
-}
-
-// The common move: a data wavelet that has one way to go, no rival for it, and room there. Returns
-// when to look at the lane again, or kUnusual if it needs the full treatment.
-[[gnu::always_inline]] inline Cycles Router::forward(unsigned index, PortSet contested,
-                                                     Cycles now) {
-  Lane& lane = *lanes_[index];
-  if (lane.queue.has_beats() || lane.queue.empty()) {
-    return kUnusual;
-  }
-  const auto [arrival, wavelet] = lane.queue.head();
-  if (arrival > now) {
-    return arrival;
-  }
-  if (wavelet.ports().several() || !(wavelet.ports() & contested).empty() || !wavelet.is_plain()) {
-    return kUnusual;
-  }
-  const Port port = *wavelet.ports().begin();
-  Queue* target = lane.ramp;
-  PortSet onward;
-  if (port != Port::kRamp) {
-    Lane* next = lane.next_by(port);
-    if (next == nullptr || !next->open_to.has(opposite(port))) {
-      return kUnusual;
-    }
-    target = &next->queue;
-    onward = next->route.tx;
-    if (shares_ports_ && target->empty()) {
-      next->prefetch_beyond();
-    }
-  }
-  if (target == nullptr || target->has_beats() || !target->has_room(now)) {
-    return kUnusual;
-  }
-
-  lane.queue.pass(engine_.wheel, now, *target, wavelet.bound_for(onward), now + latency(port));
-  arbiters_[number(port)].set_winner(index);
-  engine_.wavelet_hops += is_link(port) ? 1 : 0;
-  engine_.note_movement(now);
-  if (lane.queue.empty()) {
-    inbox_.awake &= ~bit(index);
-    return kNever;
-  }
-  return lane.queue.head().time;
-}
-
-// The ports that more than one lane, or the host, may want in this cycle.
-inline PortSet Router::contested_ports(Bits lanes, Cycles now) {
-  PortSet contested = host_slot(now) <= host_.last_slot ? PortSet{Port::kEast} : PortSet{};
-  if ((lanes & (lanes - 1)) == 0 || !shares_ports_) {
-    return contested;
-  }
-  PortSet wanted;
-  for (const unsigned index : EachBit{lanes}) {
-    Queue& queue = lanes_[index]->queue;
-    const PortSet ports = queue.arrival(now) <= now ? queue.front().ports() : PortSet{};
-    contested = contested | (wanted & ports);
-    wanted = wanted | ports;
-  }
-  return contested;
-}
-
-void Router::step() {
-  const Cycles now = engine_.wheel.now();
-  if (routes_changed_) [[unlikely]] {
-    forget_routes(now);
-  }
-  Bits rest = inbox_.awake;
-  Cycles next_look = kNever;
-  if (leased_ == 0 && simple_) {
-    const PortSet contested = contested_ports(rest, now);
-    for (const unsigned index : EachBit{rest}) {
-      if (const Cycles when = forward(index, contested, now); when != kUnusual) {
-        next_look = std::min(next_look, when);
-        rest &= ~bit(index);
-      }
-    }
-  }
-  if ((rest | leased_) != 0) {
-    next_look = std::min(next_look, arbitrate(rest, now));
-  }
-  engine_.wheel.wake(id(), std::max(next_look, now + 1_cycles));
 }
 
 [[gnu::always_inline]] inline void Router::collect(Requests& requests, Bits lanes, Cycles now) {
   for (const unsigned index : EachBit{lanes}) {
-    Lane& lane = *lanes_[index];
-    Cycles next_look = lane.queue.arrival(now);
+    Lane& lane = lanes_[index];
+    Cycles next_look = lane.arrival(now);
     bool requests_a_port = false;
     if (next_look <= now) {
       next_look = kNever;
-      const Wavelet front = lane.queue.front();
+      const Wavelet front = lane.front();
       for (const Port port : front.ports()) {
         if (const Cycles room = room_beyond(lane, index, port, now); room > now) {
           next_look = std::min(next_look, room);
@@ -173,12 +76,15 @@ void Router::step() {
         }
         requests.lanes[number(port)] |= bit(index);
         requests.ports.add(port);
-        requests.trains |= front.train() != kNoTrain && lane.has_beat_beside(port) ? bit(index) : 0;
+        // It may be able to join the lease of a neighbor on its way.
+        if (front.train() != kNoTrain && (lane.has_beats() || lane.target(port)->has_beats())) {
+          requests.trains |= bit(index);
+        }
         requests_a_port = true;
       }
     }
     requests.next_look = std::min(requests.next_look, next_look);
-    inbox_.awake &= next_look == kNever && !requests_a_port ? ~bit(index) : ~Bits{0};
+    awake() &= next_look == kNever && !requests_a_port ? ~bit(index) : ~Bits{0};
   }
 }
 
@@ -187,29 +93,114 @@ void Router::release(Requests& requests, unsigned index, Cycles now) {
   collect(requests, bit(index), now);
 }
 
-inline void Router::grant(Requests& requests, Cycles now, bool host_goes_first) {
-  if (host_goes_first && requests.ports.has(Port::kEast) && host_takes_link(now)) {
+// Words of one color go up the ramp in the order in which they were computed.
+[[gnu::always_inline]] inline Bits Router::without_younger_twins(Bits lanes) const {
+  for (const unsigned index : EachBit{lanes & twins_}) {
+    const Lane& lane = lanes_[index];
+    for (const unsigned other : EachBit{lanes & twins_}) {
+      if (lanes_[other].color == lane.color &&
+          lanes_[other].head().arrival() < lane.head().arrival()) {
+        lanes &= ~bit(index);
+      }
+    }
+  }
+  return lanes;
+}
+
+[[gnu::always_inline]] inline void Router::grant(Requests& requests, Cycles now,
+                                                 bool host_goes_first) {
+  if (host_goes_first && requests.ports.has(Port::kEast) && host_may_pass(now) &&
+      host_.crosses(host_slot(now), at_.x)) {
     requests.ports.remove(Port::kEast);
     requests.next_look = now;
   }
+  Bits winners = 0;
   for (const Port port : requests.ports) {
     const Bits contenders = requests.lanes[number(port)];
-    const unsigned winner = arbiters_[number(port)].pick(contenders);
-    Lane& lane = *lanes_[winner];
-    send(lane, port, now);
-    const Cycles arrival = lane.queue.arrival(now);
-    inbox_.awake &= arrival == kNever ? ~bit(winner) : ~Bits{0};
-    requests.next_look = std::min(requests.next_look, contenders != bit(winner) ? now : arrival);
+    const Bits chosen = contested_ports().has(port) ? bit(arbiters_[number(port)].pick(contenders))
+                                                    : without_younger_twins(contenders);
+    for (const unsigned index : EachBit{chosen}) {
+      send(lanes_[index], port, now);
+    }
+    requests.next_look = contenders != chosen ? now : requests.next_look;
+    winners |= chosen;
     engine_.note_movement(now);
+  }
+  for (const unsigned index : EachBit{winners}) {
+    const Cycles arrival = lanes_[index].arrival(now);
+    awake() &= arrival == kNever ? ~bit(index) : ~Bits{0};
+    requests.next_look = std::min(requests.next_look, arrival);
   }
 }
 
+// Whether each of `lanes` can go its own way, with no lease or pipe to think of.
+[[gnu::always_inline]] inline bool Router::are_unrivalled(Bits lanes, Cycles now) const {
+  if ((leased_ | twins_) != 0 || host_may_pass(now) || engine_.config.fabric.link_width != 1) {
+    return false;
+  }
+  const PortSet contested = contested_ports();
+  PortSet taken = piped_ports_;
+  for (const unsigned index : EachBit{lanes}) {
+    const Lane& lane = lanes_[index];
+    if (!(lane.ports() & taken).empty() || lane.has_beats() ||
+        (lane.head().full() && lane.head().wavelet.train() != kNoTrain)) {
+      return false;
+    }
+    taken = taken | (lane.ports() & contested);
+  }
+  return true;
+}
+
+// Returns when to look at the lane again.
+[[gnu::always_inline]] inline Cycles Router::serve_alone(unsigned index, Cycles now) {
+  Lane& lane = lanes_[index];
+  Cycles next_look = lane.head().arrival();
+  if (next_look <= now) {
+    next_look = kNever;
+    bool has_left = true;
+    for (const Port port : lane.front().ports()) {
+      if (const Cycles room = room_beyond(lane, index, port, now); room > now) {
+        next_look = std::min(next_look, room);
+        has_left = false;
+      } else {
+        arbiters_[number(port)].set_winner(index);
+        send(lane, port, now);
+        engine_.note_movement(now);
+      }
+    }
+    next_look = has_left ? lane.head().arrival() : next_look;
+  }
+  awake() &= next_look >= kNever ? ~bit(index) : ~Bits{0};
+  return next_look;
+}
+
+WAFERSIM_FOR_EACH_PROCESSOR Cycles Router::step_in_full(Cycles now) {
+  if (routes_changed_) {
+    forget_routes(now);
+  }
+  const Bits lanes = awake() &= all_lanes();
+  if (!are_unrivalled(lanes, now)) {
+    return arbitrate(lanes, now);
+  }
+  next_review_ = full_steps_from_ = kNever;
+  Cycles next_look = kNever;
+  for (const unsigned index : EachBit{lanes}) {
+    next_look = std::min(next_look, serve_alone(index, now));
+  }
+  return next_look;
+}
+
+// The general case: `lanes` say what they could do, and then each port picks one of them.
 Cycles Router::arbitrate(Bits lanes, Cycles now) {
+  if (!piped_ports_.empty()) {
+    lanes |= lift_wanted_pipes(now);
+  }
   Cycles next_look = kNever;
   bool moved = true;
   for (int round = 0; moved && round < engine_.config.fabric.link_width; ++round) {
     Requests requests;
     collect(requests, lanes & ~leased_, now);
+    next_review_ = kNever;
     if (leased_ != 0) {
       review_leases(requests, now);
     }
@@ -220,11 +211,26 @@ Cycles Router::arbitrate(Bits lanes, Cycles now) {
     grant(requests, now, round == 0);
     next_look = requests.next_look;
   }
-  return next_look;
+  full_steps_from_ = (leased_ & ~simple_) != 0 ? now : next_review_;
+  return std::min(next_look, next_review_);
+}
+
+void Router::prefetch_state(Reach reach, Bits lanes) const {
+  if (reach == Reach::kItself) {
+    prefetch(static_cast<const sc_module*>(this) + 1, this + 1);
+    return;
+  }
+  if (reach == Reach::kOnePointer) {
+    prefetch(lanes_.address());
+    return;
+  }
+  for (const unsigned index : EachBit{lanes & all_lanes()}) {
+    reach == Reach::kTwoPointers ? prefetch(&lanes_[index]) : lanes_[index].prefetch_way();
+  }
 }
 
 void Router::observe(Lane& lane, Port port, Wavelet wavelet, Cycles now) {
-  lane.meter->leave(port, {now, {}}, 1);
+  lane.meter()->leave(port, {now, {}}, 1);
   if (engine_.instruments->traces_wavelets(at_)) {
     engine_.instruments->record(WaveletEvent{at_, port, lane.color, wavelet.is_control(),
                                              engine_.trains.word(wavelet), now});
@@ -232,17 +238,17 @@ void Router::observe(Lane& lane, Port port, Wavelet wavelet, Cycles now) {
 }
 
 void Router::report(Statistics& statistics, Cycles end) {
-  for (Lane* lane : lanes_) {
-    if (lane->meter == nullptr) {
+  for (Lane* lane : lanes()) {
+    LaneMeter* meter = lane->meter();
+    if (meter == nullptr) {
       continue;
     }
-    for (int i = 0; i < lane->queue.size(end); ++i) {
-      const Slot& slot = lane->queue.slot(i);
-      lane->meter->stop_waiting(slot.wavelet.ports(), std::max(slot.time, end));
+    for (int i = 0; i < lane->size(end); ++i) {
+      const Slot& slot = lane->slot(i);
+      meter->stop_waiting(slot.wavelet.ports(), std::max(slot.arrival(), end));
     }
     for (const Port port : kRoutePorts) {
-      const LinkUse use{at_, port, lane->color, lane->meter->wavelets(port),
-                        lane->meter->stalls(port)};
+      const LinkUse use{at_, port, lane->color, meter->wavelets(port), meter->stalls(port)};
       if (use.wavelets > 0 || use.stalls > 0_cycles) {
         statistics.links.push_back(use);
       }

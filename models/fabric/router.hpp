@@ -1,18 +1,19 @@
 // One tile's router: a lane per color, five ports, and a fair choice among colors at each output.
-// router.cpp steps wavelets, router_routes.cpp configures colors and admits wavelets, and
-// router_lease.cpp lets a lane sleep while a train passes.
+// router_step.hpp and router.cpp step wavelets, router_routes.cpp configures colors and admits
+// wavelets, router_lease.cpp lets a lane sleep while a train passes, and router_pipes.cpp lends
+// links to pipes.
 #pragma once
 
 #include <sysc/kernel/sc_module.h>
 
 #include <array>
-#include <memory_resource>
 #include <optional>
 #include <span>
-#include <vector>
 
+#include "models/engine/keyed_list.hpp"
 #include "models/fabric/host_traffic.hpp"
 #include "models/fabric/lane.hpp"
+#include "models/fabric/lane_lease.hpp"
 
 namespace wafersim {
 
@@ -33,18 +34,39 @@ class Router final : public sc_core::sc_module {
   // Sends this color's RAMP copies to `queue`, or holds them if it is null.
   void connect_ramp(Color color, Queue* queue);
 
-  // Moves what can move in this cycle.
-  void step();
+  // Moves what can move in this cycle. Returns when to look again.
+  Cycles step(const Turn& turn);
+  // The same, without the short way for the common case.
+  Cycles step_in_full(Cycles now);
+  // Of `lanes`, which may name some that it does not have.
+  void prefetch_state(Reach reach, Bits lanes) const;
   // Ends every lease, with its acts before `now` done.
   void settle(Cycles now);
   [[nodiscard]] bool has_leases() const { return leased_ != 0; }
+  // Whether a wavelet here may yet leave by one of these links.
+  [[nodiscard]] bool holds_wavelet_for(PortSet ports, Cycles now) const;
+  // Has the next wavelet for one of them look up its way, and so meet Engine::barred_ports.
+  void forget_ways(PortSet ports);
   void report(Statistics& statistics, Cycles end);
 
+  // For Pipes. The lane of this color, if it takes wavelets from that port as they are and sends
+  // them one way.
+  [[nodiscard]] Lane* pipeable_lane(Color color, Port from) const;
+  // Whether `lane`, fed by `output`, leads to a link that nothing else wants.
+  [[nodiscard]] bool can_lend_link(const Lane& output, const Lane& lane, Cycles now) const;
+  void lend_link(Port port, const Lane& output, const Lane& lane);
+  void take_link_back(Port port, const Lane& lane, bool was_used);
+  [[nodiscard]] PortSet piped_ports() const { return piped_ports_; }
+  [[nodiscard]] Lane& pipe_source(Port port) const { return lanes_[pipe_sources_[number(port)]]; }
+  // During the step of its PE: ends the pipes of this color, or of any, that begin or end here.
+  void lift_pipes(std::optional<Color> color);
+
+  [[nodiscard]] ActorId id() const { return id_; }
   [[nodiscard]] Coord at() const { return at_; }
-  [[nodiscard]] std::span<Lane* const> lanes() const { return lanes_; }
-  // The positions in lanes() that may hold a wavelet.
-  [[nodiscard]] Bits occupied() const { return inbox_.occupied; }
-  [[nodiscard]] Lane* find(Color color) const;
+  [[nodiscard]] std::span<Lane* const> lanes() const { return lanes_.items(); }
+  [[nodiscard]] Lane* find(Color color) const {
+    return lanes_.find_if([color](Color each) { return each == color; });
+  }
   // Null beyond the edge of the program rectangle. Both ramp ports lead to this router.
   [[nodiscard]] Router* beyond(Port port);
   // The lanes that take a wavelet arriving as `color`: two if only its partner swaps, else one or
@@ -59,43 +81,66 @@ class Router final : public sc_core::sc_module {
     Bits trains = 0;
     Cycles next_look = kNever;
   };
+  enum class Attempt : std::uint8_t { kMoved, kWaits, kUnusual };
   struct Plan {
     LaneLease lease;
     std::int64_t acts = 0;
   };
+  struct HeldLease : Recycled {
+    LaneLease terms;
+    unsigned lane = 0;
+    std::unique_ptr<HeldLease> next;
+  };
 
-  [[nodiscard]] ActorId id() const { return inbox_.actor; }
+  [[nodiscard]] Bits& awake() const { return engine_.wheel.awake(id_); }
+  // For a port that leads to one.
+  [[nodiscard]] Router& next_router(Port port) {
+    const Coord step = neighbor({}, port);
+    return this[step.x + (step.y * engine_.ids.core.width)];
+  }
+  [[nodiscard]] Bits all_lanes() const { return lowest_bits(lanes_.size()); }
   [[nodiscard]] Cycles latency(Port port) const { return Cycles{latencies_[number(port)]}; }
+  // Where colors take turns. On a PE's ramps they do not, since its datapath does that for them.
+  [[nodiscard]] PortSet contested_ports() const {
+    return PortSet::from_bits(lowest_bits(engine_.has_pes ? kLinkPorts.size() : kPorts));
+  }
   // The memcpy slot that passes this router at `now`.
   [[nodiscard]] Cycles host_slot(Cycles now) const { return now - from_west_edge_; }
+  [[nodiscard]] bool host_may_pass(Cycles now) const { return host_slot(now) <= host_.last_slot; }
 
+  Attempt forward(const Turn& turn, Lane& lane, unsigned index, Cycles& next_look);
+  [[nodiscard]] bool are_unrivalled(Bits lanes, Cycles now) const;
+  Cycles serve_alone(unsigned index, Cycles now);
+  Cycles arbitrate(Bits lanes, Cycles now);
   void collect(Requests& requests, Bits lanes, Cycles now);
   // Ends a lease, and adds the lane's requests.
   void release(Requests& requests, unsigned index, Cycles now);
+  [[nodiscard]] Bits without_younger_twins(Bits lanes) const;
   void grant(Requests& requests, Cycles now, bool host_goes_first);
-  PortSet contested_ports(Bits lanes, Cycles now);
-  Cycles forward(unsigned index, PortSet contested, Cycles now);
-  Cycles arbitrate(Bits lanes, Cycles now);
-  [[nodiscard]] bool host_takes_link(Cycles now) const;
   Cycles room_beyond(Lane& lane, unsigned index, Port port, Cycles now);
   Cycles inspect_beyond(Lane& lane, unsigned index, Port port, Cycles now);
   void send(Lane& lane, Port port, Cycles now);
   void observe(Lane& lane, Port port, Wavelet wavelet, Cycles now);
 
-  Lane& add_lane(int capacity, Color color);
-  void claim_ports(PortSet ports);
+  Lane& add_lane(int capacity, Color color, Color key);
+  void claim_ports(Lane& lane, PortSet ports);
   Lane& lane_for(Color color);
   Lane* find_next(Lane& lane, Port port);
-  void refresh_admission(Color color) const;
+  void refresh_admission(Lane& changed) const;
+  Router* sender_at(Port port);
   void announce_route_change(Lane& lane);
   void forget_routes(Cycles now);
-  Cycles inspect_room(Color color, Port from, Queue::Producer sender, Cycles now);
+  Cycles inspect_room(Color color, Port from, Waiter sender, Cycles now);
   void inspect_entry(Color color, Port from, Wavelet wavelet, Cycles arrival);
   void enter(Lane& lane, Port from, Wavelet wavelet, Cycles arrival);
   void turn_switch(Lane& lane, Cycles now);
 
+  [[nodiscard]] bool link_is_wanted(Port port, Bits lanes, Cycles now) const;
+  Bits lift_wanted_pipes(Cycles now);
+
+  std::unique_ptr<HeldLease>& lease_of(unsigned index);
   void review_leases(Requests& requests, Cycles now);
-  bool renew_lease(Lane& lane, Cycles now);
+  bool renew_lease(unsigned index, LaneLease& lease, Cycles now);
   void start_leases(Requests& requests, Cycles now);
   Queue* leasable_target(Lane& lane, Port port, Cycles now);
   Plan plan(Lane& lane, PortSet ports, Cycles period, Cycles now);
@@ -103,25 +148,41 @@ class Router final : public sc_core::sc_module {
   void begin_lease(unsigned index, const LaneLease& lease);
   void end_lease(unsigned index, Cycles now);
 
+  // What every step reads comes first. Sets of lanes go by position in lanes_.
   Engine& engine_;
   HostTraffic& host_;
-  std::pmr::vector<Lane*> lanes_;
-  // By position in lanes_.
-  Inbox inbox_;
-  Bits leased_ = 0;
   Cycles from_west_edge_;
-  Coord at_;
-  // Links are one wavelet wide, and nothing is being counted.
-  bool simple_;
+  // The lanes that forward() can serve: each has one port, which is one wavelet wide and unmetered.
+  Bits simple_ = 0;
+  // Those with a lease, and those whose link is lent to a pipe.
+  Bits held_ = 0;
+  // The earliest of the leases' reviews.
+  Cycles next_review_ = kNever;
+  // From this cycle on, more needs doing than simple lanes can tell.
+  Cycles full_steps_from_ = kNever;
+  [[no_unique_address]] KeyedList<Color, Lane> lanes_;
   std::array<RoundRobin, kPorts> arbiters_;
-  PortSet leased_ports_;
-  // The ports that any lane may ever have sent to, and whether two lanes had one in common.
-  PortSet used_ports_;
-  bool shares_ports_ = false;
-  bool routes_changed_ = false;
+  ActorId id_;
   std::array<std::uint16_t, kPorts> latencies_{};
+  // The lanes that have ever been routed to each of contested_ports().
+  std::array<Bits, kPorts> port_lanes_{};
+
+  Bits leased_ = 0;
+  // The output queues that have their color in common with another.
+  Bits twins_ = 0;
+  // By link: the position of the output queue that feeds its pipe.
+  std::array<std::uint8_t, kLinkPorts.size()> pipe_sources_{};
+  PortSet piped_ports_;
+  PortSet piped_in_;
+  PortSet leased_ports_;
+  bool routes_changed_ = false;
+  // Whether any color has ever had a swap flag.
+  bool swaps_ = false;
+  Coord at_;
+  std::unique_ptr<HeldLease> leases_;
   // By color.
   Bits configured_ = 0;
+  Bits piped_colors_ = 0;
   Bits teardowns_ = 0;
   Cycles teardowns_due_;
 };

@@ -6,13 +6,12 @@ namespace wafersim {
 namespace {
 
 // Marks the ports that have taken the front wavelet by the lease.
-void settle_front(Lane& lane, Cycles now) {
-  const LaneLease& lease = *lane.lease;
-  if (lane.queue.size(now) == 0 || !lease.ports().several()) {
+void settle_front(Lane& lane, const LaneLease& lease, Cycles now) {
+  if (!lease.ports().several() || lane.size(now) == 0) {
     return;
   }
   const Cycles pop = lease.pop.at(lease.pop.count_before(now));
-  Wavelet& front = lane.queue.front();
+  Wavelet& front = lane.front();
   for (const Port port : lease.ports()) {
     if (pop - lease.lead[number(port)] < now) {
       front = front.bound_for(front.ports() - PortSet{port});
@@ -20,33 +19,24 @@ void settle_front(Lane& lane, Cycles now) {
   }
 }
 
-Queue& target_of(Lane& lane, Port port) {
-  return port == Port::kRamp ? *lane.ramp : lane.next_by(port)->queue;
-}
-
 }  // namespace
 
 // Null if wavelets sent that way must be looked at one by one.
 Queue* Router::leasable_target(Lane& lane, Port port, Cycles now) {
-  if (port == Port::kRamp) {
-    return lane.ramp;
-  }
-  Lane* next = lane.next_by(port);
-  if (next == nullptr || !next->open_to.has(opposite(port)) ||
-      (port == Port::kEast && host_slot(now) <= host_.last_slot)) {
-    return nullptr;
-  }
-  return &next->queue;
+  Queue* target = lane.target(port);
+  const bool inspected =
+      target == nullptr || !target->has_ring() || !target->open_to().has(opposite(port));
+  return inspected || (port == Port::kEast && host_may_pass(now)) ? nullptr : target;
 }
 
 // What the lane will do from `now` on if it forwards its train to `ports` once every `period`.
 // The plan has no acts if stepping would not begin that way.
 Router::Plan Router::plan(Lane& lane, PortSet ports, Cycles period, Cycles now) {
-  const Cycles arrival = lane.queue.arrival(now);
+  const Cycles arrival = lane.arrival(now);
   if (arrival == kNever) {
     return {};
   }
-  const Wavelet front = lane.queue.upcoming();
+  const Wavelet front = lane.upcoming();
   if (front.train() == kNoTrain || front.advances_switch() || !(front.ports() - ports).empty()) {
     return {};
   }
@@ -54,19 +44,20 @@ Router::Plan Router::plan(Lane& lane, PortSet ports, Cycles period, Cycles now) 
   lease.pop = {.next = {}, .period = period};
   lease.first = front.bound_for(ports);
   lease.served = ports - front.ports();
-  const Forecast arrivals = lane.queue.arrivals(lease.first);
-  std::array<Forecast, kPorts> credits;
+  const Forecast arrivals = lane.arrivals(lease.first);
+  const auto credits = [&](Port port) {
+    Forecast forecast = lane.target(port)->credits();
+    forecast.skipped = lease.served.has(port) ? 1 : 0;
+    return forecast;
+  };
   for (const Port port : ports) {
     Queue* target = leasable_target(lane, port, now);
     if (target == nullptr) {
       return {};
     }
     target->settle(now);
-    credits[number(port)] = target->credits();
-    if (lease.served.has(port)) {
-      credits[number(port)].skipped = 1;
-    } else {
-      lease.pop.next = std::max({lease.pop.next, now, arrival, credits[number(port)].at(0)});
+    if (!lease.served.has(port)) {
+      lease.pop.next = std::max({lease.pop.next, now, arrival, credits(port).at(0)});
     }
   }
   if (lease.pop.next >= kNever) {
@@ -75,7 +66,7 @@ Router::Plan Router::plan(Lane& lane, PortSet ports, Cycles period, Cycles now) 
 
   std::int64_t acts = kUnbounded;
   for (const Port port : ports) {
-    const Forecast& credit = credits[number(port)];
+    const Forecast credit = credits(port);
     const Cycles first =
         lease.served.has(port)
             ? std::max({lease.pop.next + 1_cycles, arrivals.at(1), credit.at(1)}) - period
@@ -107,10 +98,10 @@ Router::Plan Router::best_plan(Lane& lane, PortSet ports, Cycles now) {
     slowest = std::max(slowest, target->pop_period());
   }
   // Leases spread from the ends of a stream, which alone can tell whether they pay.
-  if (!lane.queue.pushes_on_beat() && !all_targets_on_beat) {
+  if (!lane.pushes_on_beat() && !all_targets_on_beat) {
     return {};
   }
-  const Cycles feed = std::max(1_cycles, lane.queue.push_period());
+  const Cycles feed = std::max(1_cycles, lane.push_period());
   Plan best = plan(lane, ports, std::max(feed, slowest), now);
   const auto consider = [&](Cycles period) {
     if (const Plan other = plan(lane, ports, period, now); other.acts > best.acts) {
@@ -126,18 +117,25 @@ Router::Plan Router::best_plan(Lane& lane, PortSet ports, Cycles now) {
   return best;
 }
 
-// Returns whether stepping would still match the lease.
-bool Router::renew_lease(Lane& lane, Cycles now) {
-  LaneLease& lease = *lane.lease;
-  bool news = lane.queue.take_news_for_consumer();
-  for (const Port port : lease.ports()) {
-    news = target_of(lane, port).take_news_for_producer() || news;
+std::unique_ptr<Router::HeldLease>& Router::lease_of(unsigned index) {
+  std::unique_ptr<HeldLease>* held = &leases_;
+  while ((*held)->lane != index) {
+    held = &(*held)->next;
   }
-  const bool host_comes = lease.ports().has(Port::kEast) && host_slot(now) <= host_.last_slot;
+  return *held;
+}
+
+// Returns whether stepping would still match the lease. A neighbor that departs from its promise
+// sets the lane awake.
+bool Router::renew_lease(unsigned index, LaneLease& lease, Cycles now) {
+  const bool news = (awake() & bit(index)) != 0;
+  const bool host_comes = lease.ports().has(Port::kEast) && host_may_pass(now);
   if (!news && !host_comes && now < lease.review) {
     return true;
   }
-  settle_front(lane, now);
+  awake() &= ~bit(index);
+  Lane& lane = lanes_[index];
+  settle_front(lane, lease, now);
   const std::int64_t done = lease.pop.count_before(now);
   const Plan renewed = plan(lane, lease.ports(), lease.pop.period, now);
   lease.review = renewed.lease.review;
@@ -147,9 +145,10 @@ bool Router::renew_lease(Lane& lane, Cycles now) {
 
 void Router::review_leases(Requests& requests, Cycles now) {
   for (const unsigned index : EachBit{leased_}) {
-    Lane& lane = *lanes_[index];
-    if ((lane.lease->ports() & requests.ports).empty() && renew_lease(lane, now)) {
-      requests.next_look = std::min(requests.next_look, lane.lease->review);
+    LaneLease& lease = lease_of(index)->terms;
+    if ((lease.ports() & requests.ports & contested_ports()).empty() &&
+        renew_lease(index, lease, now)) {
+      next_review_ = std::min(next_review_, lease.review);
       continue;
     }
     const PortSet wanted = requests.ports;
@@ -166,11 +165,11 @@ void Router::start_leases(Requests& requests, Cycles now) {
   if (engine_.instruments && engine_.instruments->traces_wavelets(at_)) {
     return;
   }
-  for (const unsigned index : EachBit{requests.trains}) {
-    Lane& lane = *lanes_[index];
-    const PortSet ports = lane.queue.front().ports() | lane.queue.second_ports();
+  for (const unsigned index : EachBit{requests.trains & ~twins_}) {
+    Lane& lane = lanes_[index];
+    const PortSet ports = lane.front().ports() | lane.second_ports();
     bool contested = !(ports & leased_ports_).empty() || lane.route.rx.several();
-    for (const Port port : ports) {
+    for (const Port port : ports& contested_ports()) {
       contested = contested || (requests.lanes[number(port)] & ~bit(index)) != 0;
     }
     if (contested) {
@@ -178,57 +177,68 @@ void Router::start_leases(Requests& requests, Cycles now) {
     }
     if (const Plan chosen = best_plan(lane, ports, now); chosen.acts > 0) {
       begin_lease(index, chosen.lease);
-      requests.ports = requests.ports - ports;
-      requests.next_look = std::min(requests.next_look, chosen.lease.review);
+      for (const Port port : ports) {
+        requests.lanes[number(port)] &= ~bit(index);
+        if (requests.lanes[number(port)] == 0) {
+          requests.ports.remove(port);
+        }
+      }
+      next_review_ = std::min(next_review_, chosen.lease.review);
     }
   }
 }
 
 void Router::begin_lease(unsigned index, const LaneLease& lease) {
-  Lane& lane = *lanes_[index];
-  lane.lease = std::make_unique<LaneLease>(lease);
-  lane.queue.start_popping(engine_.wheel, lease.pop);
+  Lane& lane = lanes_[index];
+  leases_ = std::make_unique<HeldLease>(HeldLease{{}, lease, index, std::move(leases_)});
+  lane.start_popping(engine_.wheel, lease.pop);
   for (const Port port : lease.ports()) {
-    const PortSet onward = port == Port::kRamp ? PortSet{} : lane.next_by(port)->route.tx;
-    lane.lease->onward[number(port)] = onward;
+    const PortSet onward = lane.target(port)->onward();
+    leases_->terms.onward[number(port)] = onward;
     const Wavelet first = lease.first.behind(lease.served.has(port) ? 1 : 0).bound_for(onward);
-    target_of(lane, port)
-        .start_pushing(engine_.wheel, inbox_, lease.push(port), first, latency(port));
+    lane.target(port)->start_pushing(engine_.wheel, {id_, index}, lease.push(port), first,
+                                     latency(port));
   }
   leased_ |= bit(index);
-  leased_ports_ = leased_ports_ | lease.ports();
+  held_ |= bit(index);
+  awake() &= ~bit(index);
+  leased_ports_ = leased_ports_ | (lease.ports() & contested_ports());
   host_.leases += lease.ports().has(Port::kEast) ? 1 : 0;
   engine_.trains.refer(lease.first.train(), Trains::kHold);
 }
 
 void Router::end_lease(unsigned index, Cycles now) {
-  Lane& lane = *lanes_[index];
-  settle_front(lane, now);
-  const std::unique_ptr<LaneLease> lease = std::move(lane.lease);
-  lane.queue.stop_popping(engine_.wheel, now);
-  std::int64_t copies = -lease->pop.count_before(now);
-  for (const Port port : lease->ports()) {
-    target_of(lane, port).stop_pushing(engine_.wheel, now);
-    const Beat beat = lease->push(port);
+  Lane& lane = lanes_[index];
+  std::unique_ptr<HeldLease>& link = lease_of(index);
+  const std::unique_ptr<HeldLease> held = std::move(link);
+  link = std::move(held->next);
+  const LaneLease& lease = held->terms;
+  settle_front(lane, lease, now);
+  lane.stop_popping(engine_.wheel, now);
+  std::int64_t copies = -lease.pop.count_before(now);
+  for (const Port port : lease.ports()) {
+    lane.target(port)->stop_pushing(engine_.wheel, now);
+    const Beat beat = lease.push(port);
     if (const std::int64_t sent = beat.count_before(now); sent > 0) {
       copies += sent;
       engine_.wavelet_hops += is_link(port) ? sent : 0;
       engine_.note_movement(beat.at(sent - 1));
       arbiters_[number(port)].set_winner(index);
-      if (lane.meter != nullptr) {
-        lane.meter->leave(port, beat, sent);
+      if (lane.meter() != nullptr) {
+        lane.meter()->leave(port, beat, sent);
       }
       if (engine_.instruments && port != Port::kRamp) {
-        lane.next_by(port)->meter->enter(lease->onward[number(port)],
-                                         {beat.next + latency(port), beat.period}, sent);
+        lane.next(port)->meter()->enter(lease.onward[number(port)],
+                                        {beat.next + latency(port), beat.period}, sent);
       }
     }
   }
   leased_ &= ~bit(index);
-  inbox_.awake |= bit(index);
-  leased_ports_ = leased_ports_ - lease->ports();
-  host_.leases -= lease->ports().has(Port::kEast) ? 1 : 0;
-  engine_.trains.refer(lease->first.train(), copies - Trains::kHold);
+  held_ &= ~bit(index);
+  awake() |= bit(index);
+  leased_ports_ = leased_ports_ - lease.ports();
+  host_.leases -= lease.ports().has(Port::kEast) ? 1 : 0;
+  engine_.trains.refer(lease.first.train(), copies - Trains::kHold);
 }
 
 void Router::settle(Cycles now) {

@@ -9,38 +9,42 @@ namespace {
 
 constexpr Color partner(Color color) { return static_cast<Color>(number(color) ^ 1U); }
 
-bool has_filter(const Lane* lane) { return lane->features && lane->features->config.filter; }
+// Under this key, no search by color finds an output queue.
+constexpr Color kOutputQueue{0xff};
+
+bool has_filter(const Lane* lane) {
+  return lane->features() != nullptr && lane->features()->config.filter;
+}
 
 }  // namespace
 
-Lane* Router::find(Color color) const {
-  const auto found = std::ranges::find_if(
-      lanes_, [&](const Lane* lane) { return lane->color == color && !lane->is_output_queue; });
-  return found != lanes_.end() ? *found : nullptr;
-}
-
-Lane& Router::add_lane(int capacity, Color color) {
-  constexpr std::size_t kUsualLanes = 4;
+Lane& Router::add_lane(int capacity, Color color, Color key) {
   constexpr std::size_t kMostLanes = std::numeric_limits<Bits>::digits;
   if (lanes_.size() == kMostLanes) {
     engine_.fault(at_, fmt::format("a router holds at most {} colors and output queues together",
                                    kMostLanes));
   }
-  lanes_.reserve(kUsualLanes);
-  const Queue::Consumer consumer{&inbox_, static_cast<unsigned>(lanes_.size())};
-  return *lanes_.emplace_back(&engine_.arena.make<Lane>(engine_, capacity, consumer, color));
+  return lanes_.add(key,
+                    engine_.lanes.make<Lane>(engine_, capacity, Waiter{id_, lanes_.size()}, color));
 }
 
-void Router::claim_ports(PortSet ports) {
-  shares_ports_ = shares_ports_ || !(used_ports_ & ports).empty();
-  used_ports_ = used_ports_ | ports;
+void Router::claim_ports(Lane& lane, PortSet ports) {
+  lane.add_ports(ports);
+  for (const Port port : ports& contested_ports()) {
+    port_lanes_[number(port)] |= lane.own_bit();
+  }
+  const bool simple = !lane.ports().empty() && !lane.ports().several() &&
+                      engine_.config.fabric.link_width == 1 && !engine_.instruments;
+  simple_ = simple ? simple_ | lane.own_bit() : simple_ & ~lane.own_bit();
 }
 
 Lane& Router::lane_for(Color color) {
   Lane* lane = find(color);
   if (lane == nullptr) {
-    lane = &add_lane(engine_.config.fabric.buffer_depth, color);
-    lane->meter = engine_.instruments ? &engine_.arena.make<LaneMeter>() : nullptr;
+    lane = &add_lane(engine_.config.fabric.buffer_depth, color, color);
+    if (engine_.instruments) {
+      lane->set_meter(engine_.arena.make<LaneMeter>());
+    }
   }
   return *lane;
 }
@@ -53,43 +57,44 @@ void Router::configure(Color color, const ColorConfig& config) {
   if (!engine_.running && (configured_ & bit(number(color))) != 0) {
     engine_.fault(at_, fmt::format("color {} is configured twice", number(color)));
   }
+  lift_pipes(config.swap_x || config.swap_y ? std::nullopt : std::optional{color});
   configured_ |= bit(number(color));
   engine_.merges = engine_.merges || config.route.rx.several();
 
   Lane& lane = lane_for(color);
-  lane.features = config.is_plain() ? nullptr : std::make_unique<Lane::Features>(config);
+  lane.set_features(config);
+  swaps_ = swaps_ || config.swap_x || config.swap_y;
   lane.route = config.switching.route(config.route);
-  claim_ports(config.route.tx);
-  shares_ports_ = shares_ports_ || config.switching.has_positions();
+  claim_ports(lane, config.switching.every_position(config.route).tx);
   lane.suspended = lane.suspended || config.teardown;
-  if (config.filter && std::ranges::count_if(lanes_, has_filter) > fabric.filters) {
+  if (config.filter && std::ranges::count_if(lanes(), has_filter) > fabric.filters) {
     engine_.fault(at_,
                   fmt::format("color {} needs a filter, but all {} are in use (fabric.filters)",
                               number(color), fabric.filters));
   }
-  refresh_admission(color);
+  refresh_admission(lane);
   announce_route_change(lane);
 }
 
 void Router::leave_teardown(Color color) {
   Lane& lane = lane_for(color);
   lane.suspended = false;
-  refresh_admission(color);
+  refresh_admission(lane);
   announce_route_change(lane);
 }
 
-void Router::refresh_admission(Color color) const {
-  const std::array pair{find(color), find(partner(color))};
+void Router::refresh_admission(Lane& changed) const {
+  const std::array pair{&changed, swaps_ ? find(partner(changed.color)) : nullptr};
   const auto swaps_differ = [&](Port from) { return pair[0]->swaps(from) != pair[1]->swaps(from); };
   const bool shares_arrivals = pair[1] != nullptr && std::ranges::any_of(kLinkPorts, swaps_differ);
   for (Lane* lane : pair) {
     if (lane != nullptr) {
-      const Lane::Features* features = lane->features.get();
+      const Lane::Features* features = lane->features();
       const bool inspects =
           shares_arrivals || lane->suspended || lane->route.tx.empty() ||
           (features != nullptr && (features->config.filter || features->opens_at > 0_cycles ||
                                    features->config.route.rx.several()));
-      lane->open_to = inspects ? PortSet{} : lane->route.rx;
+      lane->set_admission(inspects ? PortSet{} : lane->route.rx, lane->route.tx);
     }
   }
 }
@@ -100,11 +105,12 @@ void Router::announce_route_change(Lane& lane) {
   if (!engine_.running) {
     return;
   }
-  lane.queue.forget_waiting_producer();
+  lane.forget_waiting_producer();
   for (const Port port : kRoutePorts) {
-    if (Router* sender = beyond(port)) {
+    if (Router* sender = sender_at(port)) {
       sender->routes_changed_ = true;
-      engine_.wheel.wake(sender->id(), engine_.wheel.now() + Cycles{sender < this ? 1 : 0});
+      sender->full_steps_from_ = {};
+      engine_.wheel.wake(sender->id_, engine_.wheel.now() + Cycles{sender < this ? 1 : 0});
     }
   }
 }
@@ -112,40 +118,68 @@ void Router::announce_route_change(Lane& lane) {
 void Router::forget_routes(Cycles now) {
   routes_changed_ = false;
   settle(now);
-  inbox_.awake = inbox_.occupied;
-  for (Lane* lane : lanes_) {
-    lane->next = {};
+  awake() = all_lanes();
+  for (Lane* lane : lanes()) {
+    lane->forget_next_lanes();
   }
 }
 
+bool Router::holds_wavelet_for(PortSet ports, Cycles now) const {
+  return std::ranges::any_of(lanes(), [&](Lane* lane) {
+    const Lane* routed = lane->arrival(now) != kNever ? find(lane->color) : nullptr;
+    return routed != nullptr && !(routed->ports() & ports).empty();
+  });
+}
+
+void Router::forget_ways(PortSet ports) {
+  for (const Port port : ports) {
+    for (const unsigned index : EachBit{port_lanes_[number(port)]}) {
+      lanes_[index].set_target(port, nullptr);
+    }
+  }
+}
+
+// The router that has to hear of a change at `port`, if any.
+Router* Router::sender_at(Port port) {
+  return engine_.barred_ports.has(port) ? nullptr : beyond(port);
+}
+
 Lane& Router::add_output_queue(int depth, Color color) {
-  Lane& lane = add_lane(depth, color);
-  lane.is_output_queue = true;
-  claim_ports({Port::kUpRamp});
+  Lane& lane = add_lane(depth, color, kOutputQueue);
+  claim_ports(lane, {Port::kUpRamp});
+  for (unsigned index = 0; index + 1 < lanes_.size(); ++index) {
+    if (lanes_.keys()[index] == kOutputQueue && lanes_[index].color == color) {
+      lift_pipes(color);
+      settle(engine_.wheel.now());
+      engine_.wheel.wake(id_, engine_.wheel.now());
+      twins_ |= bit(index) | lane.own_bit();
+      simple_ &= ~twins_;
+    }
+  }
   return lane;
 }
 
 void Router::connect_ramp(Color color, Queue* queue) {
-  if (engine_.running) {
-    engine_.wheel.wake(id(), engine_.wheel.now());
-  }
+  lift_pipes(color);
   Lane& lane = lane_for(color);
-  if (lane.lease) {
+  if (lane.pops_on_beat()) {
     settle(engine_.wheel.now());
+    engine_.wheel.wake(id_, engine_.wheel.now());
   }
-  lane.ramp = queue;
-  inbox_.awake = inbox_.occupied;
+  lane.set_target(Port::kRamp, queue);
+  if (lane.arrival(engine_.wheel.now()) != kNever) {
+    engine_.wheel.wake(id_, lane.own_bit(), engine_.wheel.now());
+  }
 }
 
 std::array<Lane*, 2> Router::listeners(Color color, Port from) const {
-  Lane* own = find(color);
-  Lane* other = find(partner(color));
-  const auto listens = [&](const Lane* lane, bool swapped) {
-    return lane != nullptr && (configured_ & bit(number(lane->color))) != 0 &&
-           lane->swaps(from) == swapped;
+  const auto listener = [&](Color own, bool swapped) -> Lane* {
+    Lane* lane = (configured_ & bit(number(own))) != 0 ? find(own) : nullptr;
+    return lane != nullptr && (swaps_ && lane->swaps(from)) == swapped ? lane : nullptr;
   };
-  other = listens(other, true) ? other : nullptr;
-  return listens(own, false) ? std::array{own, other} : std::array<Lane*, 2>{other, nullptr};
+  Lane* own = listener(color, false);
+  Lane* other = swaps_ ? listener(partner(color), true) : nullptr;
+  return own != nullptr ? std::array{own, other} : std::array<Lane*, 2>{other, nullptr};
 }
 
 Lane* Router::find_next(Lane& lane, Port port) {
@@ -154,6 +188,12 @@ Lane* Router::find_next(Lane& lane, Port port) {
     engine_.fault(at_, fmt::format("color {} sends a wavelet {}, off the program rectangle",
                                    number(lane.color), name_of(port)));
   }
+  if (engine_.barred_ports.has(port)) {
+    engine_.fault(at_, fmt::format("color {} sends a wavelet {}, although every PE has promised to "
+                                   "stay in its {}",
+                                   number(lane.color), name_of(port),
+                                   kAlongRow.has(port) ? "column" : "row"));
+  }
   if (const Terrain& terrain = engine_.terrain; terrain.is_dead(at_, port)) {
     const Coord there = router->at();
     engine_.fault(
@@ -161,18 +201,19 @@ Lane* Router::find_next(Lane& lane, Port port) {
                          name_of(port), terrain.tile_is_dead(there) ? "tile" : "link to", there.x,
                          there.y));
   }
-  return lane.next_by(port) = router->listeners(lane.color, opposite(port))[0];
+  lane.set_target(port, router->listeners(lane.color, opposite(port))[0]);
+  return lane.next(port);
 }
 
 // A change of route wakes the senders, so a refused wavelet needs no wake-up of its own.
 Cycles Router::inspect_beyond(Lane& lane, unsigned index, Port port, Cycles now) {
-  if (lane.next_by(port) == nullptr && find_next(lane, port) == nullptr) {
+  if (lane.next(port) == nullptr && find_next(lane, port) == nullptr) {
     return kNever;
   }
-  return beyond(port)->inspect_room(lane.color, opposite(port), {&inbox_, index}, now);
+  return beyond(port)->inspect_room(lane.color, opposite(port), {id_, index}, now);
 }
 
-Cycles Router::inspect_room(Color color, Port from, Queue::Producer sender, Cycles now) {
+Cycles Router::inspect_room(Color color, Port from, Waiter sender, Cycles now) {
   Cycles room;
   for (Lane* lane : listeners(color, from)) {
     if (lane == nullptr) {
@@ -181,22 +222,21 @@ Cycles Router::inspect_room(Color color, Port from, Queue::Producer sender, Cycl
     if (lane->suspended || !lane->route.rx.has(from)) {
       return kNever;
     }
-    if (lane->features && lane->features->opens_at > now) {
-      return lane->features->opens_at;
-    }
-    if (lane->features && lane->features->opens_at > 0_cycles) {
-      lane->features->opens_at = {};
-      refresh_admission(lane->color);
-    }
-    if (lane->route.rx.several()) {
-      const Lane::Features& features = *lane->features;
-      if ((features.entered_at == now && features.entered_from != from) ||
-          lane->queue.awaited_by_other(sender)) {
+    if (Lane::Features* features = lane->features()) {
+      if (features->opens_at > now) {
+        return features->opens_at;
+      }
+      if (std::exchange(features->opens_at, {}) > 0_cycles) {
+        refresh_admission(*lane);
+      }
+      if (lane->route.rx.several() &&
+          ((features->entered_at == now && features->entered_from != from) ||
+           lane->awaited_by_other(sender.actor))) {
         engine_.fault(at_, fmt::format("color {} arrives on two ports at once, one of them {}",
                                        number(lane->color), name_of(from)));
       }
     }
-    room = std::max(room, lane->queue.room(now, sender));
+    room = std::max(room, lane->room(now, sender));
   }
   return room;
 }
@@ -212,7 +252,8 @@ void Router::inspect_entry(Color color, Port from, Wavelet wavelet, Cycles arriv
 
 void Router::enter(Lane& lane, Port from, Wavelet wavelet, Cycles arrival) {
   const Cycles now = engine_.wheel.now();
-  Lane::Features* features = lane.features.get();
+  Lane::Features* features = lane.features();
+  const int position = features != nullptr ? features->config.switching.position : 0;
   PortSet ports = lane.route.tx;
   if (features != nullptr) {
     features->entered_at = now;
@@ -237,10 +278,10 @@ void Router::enter(Lane& lane, Port from, Wavelet wavelet, Cycles arrival) {
     }
     if (command.opcode == Opcode::kTeardown) {
       lane.suspended = true;
-      lane.open_to = {};
+      lane.set_admission({}, lane.route.tx);
       teardowns_due_ = now + 1_cycles;
       teardowns_ |= bit(number(lane.color));
-      engine_.wheel.wake(engine_.ids.pe(at_), now + 1_cycles);
+      engine_.wheel.wake(engine_.ids.pe(at_), bit(kMainThreadBit), now + 1_cycles);
     }
   }
 
@@ -249,7 +290,7 @@ void Router::enter(Lane& lane, Port from, Wavelet wavelet, Cycles arrival) {
   } else {
     lane.admit(engine_.wheel, wavelet.bound_for(ports), arrival);
   }
-  if (features != nullptr) {
+  if (features != nullptr && features->config.switching.position != position) {
     turn_switch(lane, now);
   }
 }
@@ -257,7 +298,7 @@ void Router::enter(Lane& lane, Port from, Wavelet wavelet, Cycles arrival) {
 // News of an opened port takes two cycles to reach the sender there, which is two links from the
 // one that turned the switch.
 void Router::turn_switch(Lane& lane, Cycles now) {
-  const ColorConfig& config = lane.features->config;
+  const ColorConfig& config = lane.features()->config;
   const Route route = config.switching.route(config.route);
   if (route == lane.route) {
     return;
@@ -265,13 +306,12 @@ void Router::turn_switch(Lane& lane, Cycles now) {
   const PortSet opened = route.rx - lane.route.rx;
   lane.route = route;
   for (const Port port : opened) {
-    lane.features->opens_at = now + 2_cycles;
-    if (Router* sender = beyond(port)) {
-      sender->inbox_.awake = sender->inbox_.occupied;
-      engine_.wheel.wake(sender->id(), now + 2_cycles);
+    lane.features()->opens_at = now + 2_cycles;
+    if (Router* sender = sender_at(port)) {
+      engine_.wheel.wake(sender->id_, sender->all_lanes(), now + 2_cycles);
     }
   }
-  refresh_admission(lane.color);
+  refresh_admission(lane);
 }
 
 }  // namespace wafersim

@@ -17,6 +17,14 @@ Route Switch::route(Route base) const {
   return base;
 }
 
+Route Switch::every_position(Route base) const {
+  for (const auto& [rx, tx] : positions) {
+    base.rx = rx ? base.rx | PortSet{*rx} : base.rx;
+    base.tx = tx ? base.tx | PortSet{*tx} : base.tx;
+  }
+  return base;
+}
+
 bool Switch::advance() {
   for (std::size_t i = position; i < positions.size(); ++i) {
     if (positions[i].valid()) {

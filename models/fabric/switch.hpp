@@ -37,6 +37,8 @@ struct Switch {
 
   [[nodiscard]] bool has_positions() const;
   [[nodiscard]] Route route(Route base) const;
+  // The ports that are used in any position.
+  [[nodiscard]] Route every_position(Route base) const;
   // Returns whether the switch moved.
   bool advance();
   // Returns whether the command is popped.

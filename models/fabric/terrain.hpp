@@ -9,9 +9,12 @@
 
 namespace wafersim {
 
+// By port.
+inline constexpr std::array<Coord, kPorts> kSteps{
+    {{-1, 0}, {1, 0}, {0, 1}, {0, -1}, {0, 0}, {0, 0}}};
+
 // The neighbor of `at` beyond a link port. The ramp leads to the tile itself.
 constexpr Coord neighbor(Coord at, Port port) {
-  constexpr std::array<Coord, kPorts> kSteps{{{-1, 0}, {1, 0}, {0, 1}, {0, -1}, {0, 0}, {0, 0}}};
   return {at.x + kSteps[number(port)].x, at.y + kSteps[number(port)].y};
 }
 

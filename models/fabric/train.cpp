@@ -1,5 +1,7 @@
 #include "models/fabric/train.hpp"
 
+#include "models/engine/recycled.hpp"
+
 namespace wafersim {
 
 TrainId Trains::open(std::int64_t length) {
@@ -9,14 +11,20 @@ TrainId Trains::open(std::int64_t length) {
   }
   const TrainId id = unused_.back();
   unused_.pop_back();
-  // NOLINTNEXTLINE(*-avoid-c-arrays)
-  (*this)[id] = {.words = std::make_unique_for_overwrite<Word[]>(static_cast<std::size_t>(length)),
-                 .length = length,
+  const auto words = static_cast<std::size_t>(length);
+  (*this)[id] = {.words = {static_cast<Word*>(SmallBlocks::take(words * sizeof(Word))), words},
                  .references = kHold};
   return id;
 }
 
+Word Trains::consume_from_train(Wavelet wavelet) {
+  const Word word = *words(wavelet, 1);
+  refer(wavelet.train(), -1);
+  return word;
+}
+
 void Trains::close(TrainId id) {
+  SmallBlocks::give_back((*this)[id].words.data(), (*this)[id].words.size_bytes());
   (*this)[id] = {};
   unused_.push_back(id);
 }

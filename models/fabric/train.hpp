@@ -4,8 +4,8 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "models/fabric/wavelet.hpp"
@@ -31,8 +31,7 @@ class TrainSource {
 };
 
 struct Train {
-  std::unique_ptr<Word[]> words;  // NOLINT(*-avoid-c-arrays): a vector would clear them first.
-  std::int64_t length = 0;
+  std::span<Word> words;
   std::int64_t produced = 0;
   TrainSource* source = nullptr;
   // Its wavelets on the fabric, plus Trains::kHold for each sender or lease that may add more.
@@ -41,8 +40,9 @@ struct Train {
 
 class Trains {
  public:
-  // Below this many words a lease costs more than it saves.
+  // Below this many words a lease costs more than it saves. A pipe needs only two.
   static constexpr std::int64_t kShortest = 32;
+  static constexpr std::int64_t kShortestInPipe = 12;
   static constexpr std::int64_t kHold = std::int64_t{1} << 32;
 
   Trains() : trains_(1) {}
@@ -82,13 +82,12 @@ class Trains {
   }
 
   // The word of a wavelet that leaves the fabric.
-  Word consume(Wavelet wavelet) {
-    const Word result = word(wavelet);
-    refer(wavelet.train(), -1);
-    return result;
+  [[gnu::always_inline]] Word consume(Wavelet wavelet) {
+    return wavelet.train() == kNoTrain ? wavelet.payload() : consume_from_train(wavelet);
   }
 
  private:
+  Word consume_from_train(Wavelet wavelet);
   void close(TrainId id);
   void produce(TrainPrefix prefix);
 

@@ -82,7 +82,7 @@ class PortSet {
   [[nodiscard]] constexpr unsigned bits() const { return bits_; }
   [[nodiscard]] constexpr bool empty() const { return bits_ == 0; }
   [[nodiscard]] constexpr bool several() const { return (bits_ & (bits_ - 1U)) != 0; }
-  [[nodiscard]] constexpr bool has(Port port) const { return (bits_ & bit(number(port))) != 0; }
+  [[nodiscard]] constexpr bool has(Port port) const { return ((bits() >> number(port)) & 1U) != 0; }
   [[nodiscard]] constexpr Iterator begin() const { return {{bits_}}; }
   [[nodiscard]] static constexpr Iterator end() { return {{0}}; }
 
@@ -103,6 +103,9 @@ class PortSet {
   std::uint8_t bits_ = 0;
 };
 
+inline constexpr PortSet kAlongRow{Port::kWest, Port::kEast};
+inline constexpr PortSet kAlongColumn{Port::kSouth, Port::kNorth};
+
 enum class TrainId : std::uint32_t {};
 inline constexpr TrainId kNoTrain{0};
 
@@ -119,36 +122,39 @@ class Wavelet {
   }
 
   // The word, or its index in the train.
-  [[nodiscard]] constexpr Word payload() const { return payload_; }
-  [[nodiscard]] constexpr TrainId train() const { return TrainId{tag_ >> kTrainShift}; }
-  [[nodiscard]] constexpr bool is_control() const { return (tag_ & kControl) != 0; }
-  [[nodiscard]] constexpr bool is_plain() const { return (tag_ & (kControl | kAdvance)) == 0; }
+  [[nodiscard]] constexpr Word payload() const { return static_cast<Word>(bits_ >> kPayloadShift); }
+  [[nodiscard]] constexpr TrainId train() const {
+    return TrainId{static_cast<std::uint32_t>(bits_) >> kTrainShift};
+  }
+  [[nodiscard]] constexpr bool is_control() const { return (bits_ & kControl) != 0; }
+  [[nodiscard]] constexpr bool is_plain() const { return (bits_ & (kControl | kAdvance)) == 0; }
   // Whether it advances the switch of the sender's own router.
-  [[nodiscard]] constexpr bool advances_switch() const { return (tag_ & kAdvance) != 0; }
+  [[nodiscard]] constexpr bool advances_switch() const { return (bits_ & kAdvance) != 0; }
   // The ports by which it has yet to leave the router that holds it.
-  [[nodiscard]] constexpr PortSet ports() const { return PortSet::from_bits(tag_ & kPortMask); }
+  [[nodiscard]] constexpr PortSet ports() const { return PortSet::from_bits(bits_ & kPortMask); }
 
   [[nodiscard]] constexpr Wavelet bound_for(PortSet ports) const {
-    return {payload_, (tag_ & ~(kPortMask | kAdvance)) | ports.bits()};
+    return Wavelet{(bits_ & ~(kPortMask | kAdvance)) | ports.bits()};
   }
-  [[nodiscard]] constexpr Wavelet advancing_switch() const { return {payload_, tag_ | kAdvance}; }
+  [[nodiscard]] constexpr Wavelet advancing_switch() const { return Wavelet{bits_ | kAdvance}; }
   // The wavelet `count` places behind this one in its train.
   [[nodiscard]] constexpr Wavelet behind(std::int64_t count) const {
-    return {payload_ + static_cast<Word>(count), tag_};
+    return Wavelet{bits_ + (static_cast<Bits>(count) << kPayloadShift)};
   }
 
   constexpr bool operator==(const Wavelet&) const = default;
 
  private:
-  static constexpr std::uint32_t kPortMask = (1U << kPorts) - 1;
-  static constexpr std::uint32_t kControl = 1U << 6U;
-  static constexpr std::uint32_t kAdvance = 1U << 7U;
+  static constexpr Bits kPortMask = bit(kPorts) - 1;
+  static constexpr Bits kControl = bit(6);
+  static constexpr Bits kAdvance = bit(7);
   static constexpr unsigned kTrainShift = 8;
+  static constexpr unsigned kPayloadShift = 32;
 
-  constexpr Wavelet(Word payload, std::uint32_t tag) : payload_(payload), tag_(tag) {}
+  constexpr explicit Wavelet(Bits bits) : bits_(bits) {}
+  constexpr Wavelet(Word payload, Bits tag) : bits_((Bits{payload} << kPayloadShift) | tag) {}
 
-  Word payload_ = 0;
-  std::uint32_t tag_ = 0;
+  Bits bits_ = 0;
 };
 
 }  // namespace wafersim

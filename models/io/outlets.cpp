@@ -31,26 +31,32 @@ Outlet* Outlets::find(int x, Color color) const {
 Outlet& Outlets::open(int x, Color color) {
   if (!in_use()) {
     outlets_.resize(static_cast<std::size_t>(engine_.ids.core.width) * kMostStreams);
-    inboxes_.resize((outlets_.size() / kWordBits) + 1, {.actor = engine_.ids.row(y_)});
+    group_ = (outlets_.size() / kWordBits) + 1;
   }
   const std::size_t at = index(x, color);
-  const Queue::Consumer row{&inboxes_[at / kWordBits], static_cast<unsigned>(at % kWordBits)};
+  const Waiter row{engine_.ids.row(y_), static_cast<unsigned>(at / group_)};
   outlets_[at] = std::make_unique<Outlet>(engine_, row, x);
   return *outlets_[at];
 }
 
 Outlet* Outlets::next_in_turn(Cycles now, Cycles& next_look) {
-  const Bits before_turn = bit(turn_ % kWordBits) - 1;
-  for (std::size_t step = 0; step <= inboxes_.size(); ++step) {
-    const std::size_t word = ((turn_ / kWordBits) + step) % inboxes_.size();
-    for (const unsigned place : EachBit{inboxes_[word].occupied & ~(step == 0 ? before_turn : 0)}) {
-      const std::size_t at = (word * kWordBits) + place;
-      const Cycles arrival = outlets_[at]->queue.arrival(now);
-      if (arrival <= now) {
-        turn_ = at + 1;
-        return outlets_[at].get();
+  Bits& occupied = engine_.wheel.awake(engine_.ids.row(y_));
+  // From the outlet whose turn it is to the last, and then from the first.
+  for (const std::size_t from : {turn_, std::size_t{0}}) {
+    for (const unsigned group :
+         EachBit{occupied & ~lowest_bits(static_cast<unsigned>(from / group_))}) {
+      const std::size_t first = group * group_;
+      Cycles earliest = kNever;
+      for (std::size_t at = std::max(first, from); at < std::min(first + group_, outlets_.size());
+           ++at) {
+        earliest = std::min(earliest, outlets_[at] ? outlets_[at]->queue.arrival(now) : kNever);
+        if (earliest <= now) {
+          turn_ = at + 1;
+          return outlets_[at].get();
+        }
       }
-      next_look = std::min(next_look, arrival);
+      next_look = std::min(next_look, earliest);
+      occupied &= earliest == kNever && first >= from ? ~bit(group) : ~Bits{0};
     }
   }
   return nullptr;

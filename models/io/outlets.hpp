@@ -11,7 +11,7 @@ namespace wafersim {
 
 class Outlet {
  public:
-  Outlet(Engine& engine, Queue::Consumer row, int column)
+  Outlet(Engine& engine, Waiter row, int column)
       : queue(engine, engine.config.fabric.buffer_depth, row), x(column) {}
 
   [[nodiscard]] std::size_t parked() const { return parked_.size() - collected_; }
@@ -46,7 +46,8 @@ class Outlets {
   Engine& engine_;
   int y_;
   std::vector<std::unique_ptr<Outlet>> outlets_;
-  std::vector<Inbox> inboxes_;
+  // Each bit of the row's Wheel::awake() stands for so many neighboring outlets.
+  std::size_t group_ = 1;
   std::size_t turn_ = 0;
 };
 

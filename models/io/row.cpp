@@ -26,6 +26,7 @@ MemcpyRow::MemcpyRow(const sc_core::sc_module_name& name, Engine& engine, Clock&
 
 void MemcpyRow::post(Command& command, Ticks time) {
   retire();
+  engine_.rows_promised -= std::exchange(promises_, 0) == placement_.core.width ? 1 : 0;
   RowJob& job = jobs_.emplace_back();
   job.command = &command;
   job.row = command.rows.before(y_);
@@ -110,8 +111,12 @@ void MemcpyRow::finish(RowJob& job, Cycles when) {
   completions_.finish_part(*job.command, when);
 }
 
-void MemcpyRow::step() {
-  const Cycles now = engine_.wheel.now();
+void MemcpyRow::note_promise(const RowJob& job) {
+  promises_ += &job == &jobs_.back() ? 1 : 0;
+  engine_.rows_promised += promises_ == placement_.core.width ? 1 : 0;
+}
+
+Cycles MemcpyRow::step(Cycles now) {
   Cycles next_look = kNever;
   if (current_ < announced_) {
     RowJob& job = job_at(current_);
@@ -127,7 +132,7 @@ void MemcpyRow::step() {
   if (outlets_.in_use()) {
     next_look = std::min(next_look, park_stream(now));
   }
-  engine_.wheel.wake(engine_.ids.row(y_), std::max(next_look, now + 1_cycles));
+  return next_look;
 }
 
 // Fixes every slot that no longer depends on something unknown.
@@ -157,7 +162,7 @@ void MemcpyRow::announce(RowJob& job) {
   occupy(job.announced);
   for (int column = 0; column < command.columns.count; ++column) {
     const int x = command.columns.at(column);
-    engine_.wheel.wake(engine_.ids.pe({x, y_}), at_pe(job.announced, x));
+    engine_.wheel.wake(engine_.ids.pe({x, y_}), bit(kMainThreadBit), at_pe(job.announced, x));
   }
   if (command.stream && command.kind == CommandKind::kH2d) {
     // The words that the links up to the farthest PE can hold.

@@ -68,9 +68,18 @@ class MemcpyRow final : public sc_core::sc_module, public RowPort, public HostTr
   // A streamed H2D word has entered the PE's input queue.
   void credit(RowJob& job, int column, std::int64_t element);
   void finish(RowJob& job, Cycles when);
+  // A PE promises that nothing it sends from this job until its next will leave the row.
+  void note_promise(const RowJob& job);
+  // Whether the PEs have finished all that has been posted.
+  [[nodiscard]] bool is_done() const { return jobs_.empty() || jobs_.back().unfinished == 0; }
+  // Whether they are at work on a launch, with no command behind it.
+  [[nodiscard]] bool has_only_a_launch() const {
+    return !is_done() && jobs_.back().command->kind == CommandKind::kLaunch;
+  }
   [[nodiscard]] Outlets& outlets() { return outlets_; }
 
-  void step();
+  // Returns when to look again.
+  Cycles step(Cycles now);
   // Counts the hops of all slots before `end`.
   void settle(Cycles end);
 
@@ -147,6 +156,8 @@ class MemcpyRow final : public sc_core::sc_module, public RowPort, public HostTr
   std::int64_t announced_ = 0;
   std::int64_t inbound_words_ = 0;
   std::int64_t outbound_words_ = 0;
+  // Made during the latest job.
+  int promises_ = 0;
   Ticks next_free_;
   // A row carries one command wavelet at a time.
   Cycles next_command_;

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <limits>
 
+#include "models/engine/processor.hpp"
+
 namespace wafersim {
 namespace {
 
@@ -42,13 +44,9 @@ double normalized(double value) {
 // The first operand wins between zeros of either sign.
 double larger(double a, double b) { return std::isnan(a) || b > a ? b : a; }
 
-// The best version for the host is chosen when the program starts.
 template <auto Compute>
-#if defined(__x86_64__) && !defined(__clang__)
-[[gnu::target_clones("arch=x86-64-v3", "default")]]
-#endif
-void apply_to_all(MemoryWord* out, const MemoryWord* a, const MemoryWord* b, Word scalar,
-                  std::size_t count) {
+WAFERSIM_FOR_EACH_PROCESSOR void apply_to_all(MemoryWord* out, const MemoryWord* a,
+                                              const MemoryWord* b, Word scalar, std::size_t count) {
 #pragma omp simd
   for (std::size_t i = 0; i < count; ++i) {
     out[i] = Compute(a[i], b[i], scalar);
@@ -169,11 +167,10 @@ constexpr std::array kOps{
     entry("xp162fs", kWidening, kSpecial32,
           [](Word a) { return single(static_cast<float>(signed16(a))); }),
 };
-static_assert(kOps.size() == number(Op::kXp162fs) + 1);
 
 }  // namespace
 
-const OpInfo& info_of(Op op) { return kOps[number(op)]; }
+constinit const std::array<OpInfo, kOps.size()> op_table = kOps;
 
 Word to_half(float value) { return half(value); }
 

@@ -3,6 +3,7 @@
 // they are the same on every host.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
@@ -39,7 +40,8 @@ struct OpInfo {
   Word (*apply_one)(Word a, Word b, Word scalar);
 };
 
-const OpInfo& info_of(Op op);
+extern const std::array<OpInfo, number(Op::kXp162fs) + 1> op_table;
+inline const OpInfo& info_of(Op op) { return op_table[number(op)]; }
 
 Word to_half(float value);
 float from_half(Word half);

@@ -31,13 +31,12 @@ class CycleCounter {
   // Enabling also clears it.
   void enable(Cycles now) {
     enabled_ = true;
-    reset(now);
+    base_ -= read(now).value;
   }
   void disable(Cycles now) {
     base_ = read(now).value;
     enabled_ = false;
   }
-  void reset(Cycles now) { base_ -= read(now).value; }
 
  private:
   std::uint64_t base_;

@@ -3,143 +3,167 @@
 #include <algorithm>
 
 namespace wafersim {
+namespace {
 
-void Datapath::start(std::unique_ptr<Thread> thread) {
-  const unsigned index = thread->index();
-  core_.inbox.awake |= bit(index);
-  const auto own = static_cast<std::uint16_t>(bit(index));
-  live_ |= own;
-  by_priority_[number(thread->async().priority)] |= own;
-  on_fifos_ |= thread->streams().uses_fifo() ? own : 0;
-  threads_[index] = std::move(thread);
+// The parts of lower priority.
+Bits below(const Thread& thread) { return lowest_bits(thread.part() - thread.index()); }
+
+}  // namespace
+
+const Thread* Datapath::sender_on(QueueId queue) const {
+  for (const unsigned part : EachBit{live_}) {
+    if (const Thread& thread = at(part); thread.output() != nullptr && thread.queue() == queue) {
+      return &thread;
+    }
+  }
+  return nullptr;
+}
+
+std::int64_t Datapath::divert(const Queue& pipe, Queue& output) {
+  for (const unsigned part : EachBit{live_}) {
+    if (Thread& thread = at(part); thread.output() == &pipe) {
+      thread.divert(output);
+      return thread.done();
+    }
+  }
+  return 0;
+}
+
+void Datapath::start(std::unique_ptr<Thread> thread, bool uses_fifo) {
+  core_.awake() |= bit(thread->part());
+  live_ |= bit(thread->part());
+  on_fifos_ |= static_cast<std::uint16_t>(uses_fifo ? bit(thread->index()) : 0);
+  threads_[thread->index()] = std::move(thread);
 }
 
 // Returns kNever for a microthread that a FIFO refuses: only this PE can change its FIFOs, and it
 // looks again whenever it has done anything.
-[[gnu::always_inline]] inline Cycles Datapath::ready(unsigned index, Cycles now) {
-  Thread& thread = *threads_[index];
-  const Cycles ready = thread.ready(now);
-  core_.inbox.awake &= ready == kNever ? ~bit(index) : ~Bits{0};
-  const bool refused = ready <= now && (on_fifos_ & bit(index)) != 0 && index != kMainThread &&
-                       thread.fifo_refuses();
+Cycles Datapath::ready(Thread& thread, Cycles now) {
+  const Cycles ready = thread.ready(core_, now);
+  core_.awake() &= ready == kNever ? ~bit(thread.part()) : ~Bits{0};
+  const bool refused =
+      ready <= now && uses_fifo(thread) && thread.index() != kMainThread && thread.fifo_refuses();
   return refused ? kNever : ready;
 }
 
-Cycles Datapath::first_ready(Bits threads, Cycles now) {
+Cycles Datapath::first_ready(Bits parts, Cycles now) {
   Cycles first = kNever;
-  for (const unsigned index : EachBit{threads & core_.inbox.awake}) {
-    first = std::min(first, ready(index, now));
+  for (const unsigned part : EachBit{parts & core_.awake()}) {
+    first = std::min(first, ready(at(part), now));
   }
   return first;
 }
 
-Cycles Datapath::step(Cycles now, bool host_copies) {
-  if (free_ > now) {
-    return free_;
-  }
-  Cycles next_look = kNever;
-  for (std::size_t level = by_priority_.size(); level-- > 0;) {
-    Bits rest = by_priority_[level] & core_.inbox.awake;
-    if (rest != 0 && level <= number(Priority::kMain) && core_.main_free > now) {
-      return std::min(next_look, core_.main_free);
-    }
-    while (rest != 0) {
-      const unsigned index = turns_[level].peek(rest);
-      const Cycles when = ready(index, now);
-      if (when <= now) {
-        turns_[level].set_winner(index);
-        return serve(index, now, host_copies);
-      }
-      next_look = std::min(next_look, when);
-      rest &= ~bit(index);
-    }
-  }
-  return next_look;
-}
-
-inline Cycles Datapath::serve(unsigned index, Cycles now, bool host_copies) {
-  Thread& thread = *threads_[index];
-  const bool measured = core_.engine.instruments != nullptr;
-  const Gap gap = measured && !host_copies ? thread.hindrance(now, now) : &PeCycles::waiting;
-  const Cycles period = thread.operation().period();
-  Cycles next_look = now;
+// Returns when to review the lease, if the thread gets one.
+std::optional<Cycles> Datapath::try_lease(Thread& thread, Cycles now) {
   // Whether a FIFO is found empty or full depends on who has the datapath in each cycle.
-  const bool undisturbed = !host_copies && on_fifos_ == 0 && core_.main_free <= now;
-  if (!undisturbed || !thread.wants_lease()) {
-    fire(index, now);
-  } else if (const Cycles others = first_ready(live_ & ~bit(index), now); others > now) {
-    leased_ = static_cast<std::uint8_t>(index);
-    next_look = std::min(others, thread.begin_lease(now));
-  } else {
-    thread.back_off();
-    fire(index, now);
+  if (on_fifos_ != 0 || !ThreadLease::can_serve(core_, thread)) {
+    return std::nullopt;
   }
-  core_.note_busy(gap, period);
-  return next_look;
+  const Bits contenders = live_ & ~bit(thread.part()) & ~below(thread);
+  const bool crowded = std::popcount(contenders & core_.awake()) > 1;
+  const Cycles rivals = crowded ? now : first_ready(contenders, now);
+  if (rivals < now + thread.operation().period() * ThreadLease::kWorthwhile) {
+    return std::nullopt;
+  }
+  const Cycles others = first_ready(live_ & below(thread), now);
+  if (core_.engine.instruments) {
+    core_.note_busy(thread.hindrance(now, now), thread.operation().period());
+  }
+  lease_ = std::make_unique<ThreadLease>(core_, thread);
+  const Cycles review = lease_->begin(now, others <= now || lease_->delays_main());
+  return std::min({review, rivals, lease_->is_solid() ? kNever : others});
 }
 
-void Datapath::fire(unsigned index, Cycles now) {
-  Thread& thread = *threads_[index];
+// The PE must look again by `next_look` for other reasons.
+Datapath::Offer Datapath::offer_in_full(Thread& thread, Cycles now, Cycles next_look,
+                                        bool host_copies) {
+  if (const Cycles when = ready(thread, now); when > now) {
+    return {.next_look = when, .taken = false};
+  }
+  if (thread.wants_lease()) {
+    if (const auto review = host_copies ? std::nullopt : try_lease(thread, now)) {
+      return {.next_look = lease_delays_main() ? *review : std::min(next_look, *review),
+              .taken = true};
+    }
+    thread.back_off(core_.engine.trains);
+  }
   const Cycles period = thread.operation().period();
-  const bool uses_fifo = (on_fifos_ & bit(index)) != 0;
+  const bool measured = core_.engine.instruments && !host_copies;
+  const Gap gap = measured ? thread.hindrance(now, now) : &PeCycles::waiting;
   free_ = now + period;
-  core_.delay_main(period);
-  core_.engine.note_movement(free_ - 1_cycles);
-
-  // A synchronous operation gives up on a FIFO where a microthread would wait.
-  const bool gives_up = index == kMainThread && uses_fifo && thread.fifo_refuses();
-  if (!gives_up) {
-    int elements = thread.operation().width();
-    do {
-      thread.fire(now);
-    } while (--elements > 0 && !thread.finished() && thread.ready(now) <= now &&
-             !(uses_fifo && thread.fifo_refuses()));
-  }
-  if (index == kMainThread) {
-    main_completed_ = !gives_up;
-  }
-  if (gives_up || thread.finished()) {
-    complete(index);
-  }
+  core_.delay_main(now, period);
+  note_activity();
+  next_look = fire_in_full(thread, now) ? complete(thread, now) : after_element(thread, now);
+  core_.note_busy(gap, period);
+  return {.next_look = next_look, .taken = true};
 }
 
-void Datapath::complete(unsigned index) {
-  const Thread& thread = *threads_[index];
-  const Async& async = thread.async();
-  const auto [activate, unblock] =
-      thread.interrupted() ? *async.on_control : Async::OnControl{async.activate, async.unblock};
-  if (activate) {
-    core_.tasks.activate(*activate);
+// Returns whether the operation has ended.
+bool Datapath::fire_in_full(Thread& thread, Cycles now) {
+  const auto refused = [&] { return uses_fifo(thread) && thread.fifo_refuses(); };
+  // A synchronous operation gives up on a FIFO where a microthread would wait.
+  if (thread.index() == kMainThread && refused()) {
+    main_completed_ = false;
+    return true;
   }
-  if (unblock) {
-    core_.tasks.unblock(*unblock);
+  int elements = thread.operation().width();
+  do {
+    thread.fire<Thread::Form::kGeneral>(core_.engine, core_, now);
+  } while (--elements > 0 && !thread.finished() && thread.ready(core_, now) <= now && !refused());
+  return thread.finished();
+}
+
+// Returns when to look again.
+Cycles Datapath::after_element(Thread& thread, Cycles now) {
+  if (thread.finished()) {
+    return complete(thread, now);
   }
+  thread.choose_form();
+  return now;
+}
+
+void Datapath::note_activity() const {
+  core_.engine.note_movement(free_ - 1_cycles);
+  core_.note_computation();
+}
+
+Cycles Datapath::complete(Thread& thread, Cycles now) {
+  const unsigned index = thread.index();
+  const InputQueue* input = thread.inputs()[0];
+  long_receive_ = long_receive_ || (input != nullptr && thread.done() >= input->own_capacity);
+  thread.complete(core_);
+  core_.call_main();
   if (index == kMainThread) {
     core_.main_free = free_;
   }
+  note_activity();
   if (core_.engine.instruments) [[unlikely]] {
-    thread.trace(free_);
+    thread.trace(core_, free_);
   }
-  const auto others = static_cast<std::uint16_t>(~bit(index));
-  live_ &= others;
-  by_priority_[number(async.priority)] &= others;
-  on_fifos_ &= others;
+  live_ &= ~bit(thread.part());
+  on_fifos_ &= static_cast<std::uint16_t>(~bit(index));
   threads_[index].reset();
+  return (live_ & core_.awake()) != 0 ? now : core_.main_free;
 }
 
 std::optional<Cycles> Datapath::renew_lease(Cycles now) {
-  const Cycles others = first_ready(live_ & ~bit(leased_), now);
-  const auto review = others > now ? threads_[leased_]->renew_lease(now) : std::nullopt;
+  const Thread& thread = lease_->thread();
+  const Bits shut_out = bit(thread.part()) | (lease_->is_solid() ? below(thread) : 0);
+  const Cycles others = first_ready(live_ & ~shut_out, now);
+  const auto review = others > now ? lease_->renew(now) : std::nullopt;
   return review ? std::optional{std::min(*review, others)} : std::nullopt;
 }
 
 void Datapath::end_lease(Cycles now) {
-  Thread& thread = *threads_[std::exchange(leased_, kNobody)];
-  core_.inbox.awake |= bit(thread.index());
-  if (const auto last = thread.end_lease(now)) {
+  const std::unique_ptr<ThreadLease> lease = std::move(lease_);
+  Thread& thread = at(lease->thread().part());
+  core_.awake() |= bit(thread.part());
+  if (const auto last = lease->end(now)) {
     free_ = *last + thread.operation().period();
-    core_.engine.note_movement(free_ - 1_cycles);
+    note_activity();
   }
+  thread.choose_form();
 }
 
 }  // namespace wafersim

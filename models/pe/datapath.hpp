@@ -4,9 +4,10 @@
 
 #include <array>
 #include <memory>
+#include <ranges>
 #include <utility>
 
-#include "models/pe/thread.hpp"
+#include "models/pe/thread_lease.hpp"
 
 namespace wafersim {
 
@@ -18,43 +19,141 @@ class Datapath {
   explicit Datapath(PeCore& core) : core_(core) {}
 
   [[nodiscard]] bool idle() const { return live_ == 0; }
-  [[nodiscard]] bool holds_main() const { return (live_ & bit(kMainThread)) != 0; }
+  [[nodiscard]] bool holds_main() const { return (live_ & bit(kMainPart)) != 0; }
   // False, once, after a FIFO has stopped a synchronous operation.
   bool take_main_result() { return std::exchange(main_completed_, true); }
+  // True, once, after an operation has taken enough words to fill an input queue.
+  bool take_note_of_long_receive() { return std::exchange(long_receive_, false); }
   // Null if that thread has no live operation.
   [[nodiscard]] Thread* thread(unsigned index) const { return threads_[index].get(); }
+  // The live threads, by index.
+  [[nodiscard]] auto threads() const {
+    return threads_ | std::views::filter([](const auto& thread) { return thread != nullptr; });
+  }
+  // The live thread that sends through this output queue, or null.
+  [[nodiscard]] const Thread* sender_on(QueueId queue) const;
+  // By Thread::part().
   [[nodiscard]] Bits live() const { return live_; }
-  void start(std::unique_ptr<Thread> thread);
+  // Has the thread that sends into `pipe`, if any, go on with `output`. Returns what it has sent.
+  std::int64_t divert(const Queue& pipe, Queue& output);
+  void start(std::unique_ptr<Thread> thread, bool uses_fifo);
 
-  // Gives this cycle to a thread, if one can use it. Returns when to look again.
-  Cycles step(Cycles now, bool host_copies);
+  // Gives this cycle to a thread, if one can use it. Returns when the PE must look again, which is
+  // no later than `next_look` unless that has been overtaken.
+  Cycles step(const Turn& turn, PeCore& core, Cycles next_look, bool host_copies);
+  // The thread that will be offered the next cycle first, if any.
+  [[nodiscard, gnu::always_inline]] const Thread* next_thread(Bits awake) const {
+    return (live_ & awake) != 0 ? &at(next_part(live_ & awake)) : nullptr;
+  }
+  // Tells the engine of its activity so far, which the short ways leave out.
+  void note_activity() const;
   // When the element in progress is done.
   [[nodiscard]] Cycles free() const { return free_; }
 
-  [[nodiscard]] bool leased() const { return leased_ != kNobody; }
+  [[nodiscard]] bool leased() const { return lease_ != nullptr; }
+  [[nodiscard]] bool lease_delays_main() const { return lease_->delays_main(); }
   // Returns when to look again, or nothing if the lease has to end.
   std::optional<Cycles> renew_lease(Cycles now);
   void end_lease(Cycles now);
 
  private:
-  static constexpr std::uint8_t kNobody = 0xff;
+  static constexpr unsigned kMainPart =
+      (number(Priority::kMain) * Thread::kPerPriority) + kMainThread;
 
-  Cycles ready(unsigned index, Cycles now);
-  Cycles first_ready(Bits threads, Cycles now);
-  Cycles serve(unsigned index, Cycles now, bool host_copies);
-  void fire(unsigned index, Cycles now);
-  void complete(unsigned index);
+  // What came of offering this cycle to a thread.
+  struct Offer {
+    Cycles next_look;
+    bool taken;
+  };
+
+  [[nodiscard]] Thread& at(unsigned part) const { return *threads_[part % Thread::kPerPriority]; }
+  [[nodiscard, gnu::always_inline]] unsigned next_part(Bits parts) const {
+    const unsigned priority = highest_bit(parts) / Thread::kPerPriority;
+    return turns_[priority].peek(parts & (~Bits{0} << (priority * Thread::kPerPriority)));
+  }
+  [[nodiscard]] bool uses_fifo(const Thread& thread) const {
+    return (on_fifos_ & bit(thread.index())) != 0;
+  }
+  Cycles ready(Thread& thread, Cycles now);
+  Cycles first_ready(Bits parts, Cycles now);
+  std::optional<Cycles> try_lease(Thread& thread, Cycles now);
+  Offer offer(const Turn& turn, PeCore& core, Thread& thread, Cycles next_look, bool host_copies);
+  template <Thread::Form F>
+  Offer offer_shortly(const Turn& turn, PeCore& core, Thread& thread);
+  Offer offer_in_full(Thread& thread, Cycles now, Cycles next_look, bool host_copies);
+  Cycles after_element(Thread& thread, Cycles now);
+  bool fire_in_full(Thread& thread, Cycles now);
+  Cycles complete(Thread& thread, Cycles now);
 
   PeCore& core_;
   Cycles free_;
-  // Sets of threads.
-  std::uint16_t live_ = 0;
+  Bits live_ = 0;
+  std::unique_ptr<ThreadLease> lease_;
+  // By index.
   std::uint16_t on_fifos_ = 0;
-  std::array<std::uint16_t, 4> by_priority_{};
-  std::uint8_t leased_ = kNobody;
   bool main_completed_ = true;
+  bool long_receive_ = false;
+  // By priority.
   std::array<RoundRobin, 4> turns_;
   std::array<std::unique_ptr<Thread>, kMicrothreads + 1> threads_;
 };
+
+template <Thread::Form F>
+[[gnu::always_inline]] inline Datapath::Offer Datapath::offer_shortly(const Turn& turn,
+                                                                      PeCore& core,
+                                                                      Thread& thread) {
+  const auto& [engine, awake, now] = turn;
+  if (const Cycles ready = thread.ready<F>(core, now); ready > now) [[unlikely]] {
+    awake &= ready >= kNever ? ~bit(thread.part()) : ~Bits{0};
+    return {.next_look = ready, .taken = false};
+  }
+  free_ = now + 1_cycles;
+  core.delay_main(now, 1_cycles);
+  thread.fire<F>(engine, core, now);
+  return {.next_look = thread.at_milestone() ? after_element(thread, now) : now, .taken = true};
+}
+
+[[gnu::always_inline]] inline Datapath::Offer Datapath::offer(const Turn& turn, PeCore& core,
+                                                              Thread& thread, Cycles next_look,
+                                                              bool host_copies) {
+  using enum Thread::Form;
+  const Thread::Form form = thread.form();
+  if (form == kReceive && thread.keeps_form<kReceive>()) {
+    return offer_shortly<kReceive>(turn, core, thread);
+  }
+  if (form == kSend && thread.keeps_form<kSend>()) {
+    return offer_shortly<kSend>(turn, core, thread);
+  }
+  if (form == kRelay && thread.keeps_form<kRelay>()) {
+    return offer_shortly<kRelay>(turn, core, thread);
+  }
+  if (form == kGeneral && thread.start() > turn.now) {
+    return {.next_look = thread.start(), .taken = false};
+  }
+  return offer_in_full(thread, turn.now, next_look, host_copies);
+}
+
+[[gnu::always_inline]] inline Cycles Datapath::step(const Turn& turn, PeCore& core,
+                                                    Cycles next_look, bool host_copies) {
+  const auto& [engine, awake, now] = turn;
+  if (free_ > now) [[unlikely]] {
+    return std::min(next_look, free_);
+  }
+  for (Bits rest = live_ & awake; rest != 0;) {
+    const unsigned priority = highest_bit(rest) / Thread::kPerPriority;
+    if (priority <= number(Priority::kMain) && core.main_free > now) {
+      return std::min(next_look, core.main_free);
+    }
+    const unsigned part = next_part(rest);
+    const auto [when, taken] = offer(turn, core, at(part), next_look, host_copies);
+    if (taken) [[likely]] {
+      turns_[priority].set_winner(part);
+      return when;
+    }
+    next_look = std::min(next_look, when);
+    rest &= ~bit(part);
+  }
+  return next_look;
+}
 
 }  // namespace wafersim

@@ -1,7 +1,5 @@
 #include "models/pe/decoder.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 namespace wafersim {
@@ -28,7 +26,7 @@ FifoState& Decoder::fifo(Fifo fifo) { return extras().fifos.at(number(fifo.id));
 
 void Decoder::load_register(Register target, const Operand& descriptor, bool save_address) {
   if (target.index == 0 && target.file != Register::File::kSource0) {
-    core_.fault(fmt::format("{} register 0 is reserved for host I/O", name_of(target.file)));
+    refuse("{} register 0 is reserved for host I/O", name_of(target.file));
   }
   const auto* memory = std::get_if<MemoryDsd>(&descriptor);
   if (std::holds_alternative<Register>(descriptor) ||
@@ -43,7 +41,7 @@ void Decoder::load_register(Register target, const Operand& descriptor, bool sav
   core_.main_free += core_.config().costs.register_load;
 }
 
-std::int64_t Decoder::extent(const Operand& operand, bool written) {
+[[gnu::always_inline]] inline std::int64_t Decoder::extent(const Operand& operand, bool written) {
   if (const auto* memory = std::get_if<MemoryDsd>(&operand)) {
     return memory->length();
   }
@@ -59,38 +57,42 @@ std::int64_t Decoder::extent(const Operand& operand, bool written) {
   return 0;
 }
 
-Decoder::Decoded Decoder::decode(const Instruction& instruction) {
-  Decoded decoded{.operands = {&instruction.dest, &instruction.source0, &instruction.source1}};
+void Decoder::resolve_registers(Decoded& decoded) {
+  std::vector<Loaded>& registers = extras().registers;
+  decoded.kinds = 0;
   for (std::size_t i = 0; i < kOperands; ++i) {
     const Operand*& operand = decoded.operands[i];
     if (const auto* name = std::get_if<Register>(operand)) {
-      std::vector<Loaded>& registers = extras().registers;
       const auto found = std::ranges::find(registers, *name, &Loaded::name);
       if (found == registers.end()) {
-        core_.fault(fmt::format("{} register {} is used before it is loaded", name_of(name->file),
-                                name->index));
+        refuse("{} register {} is used before it is loaded", name_of(name->file), name->index);
       }
       decoded.registers[i] = &*found;
       operand = &found->descriptor;
-    } else if (!std::holds_alternative<std::monostate>(*operand) &&
-               !std::holds_alternative<Scalar>(*operand)) {
-      decoded.from_registers = false;
     }
-    decoded.streams = decoded.streams || std::holds_alternative<FabricIn>(*operand) ||
-                      std::holds_alternative<FabricOut>(*operand) ||
-                      std::holds_alternative<Fifo>(*operand);
+    decoded.kinds |= kind_of(*operand);
   }
-  for (const std::size_t i : {1U, 2U, 0U}) {
-    decoded.length = extent(*decoded.operands[i], i == 0);
-    if (decoded.length != 0) {
-      return decoded;
-    }
+}
+
+[[gnu::always_inline]] inline Decoder::Decoded Decoder::decode(const Instruction& instruction) {
+  Decoded decoded{.operands = {&instruction.dest, &instruction.source0, &instruction.source1}};
+  const auto& [dest, a, b] = decoded.operands;
+  decoded.given = decoded.kinds = kind_of(*dest) | kind_of(*a) | kind_of(*b);
+  if ((decoded.given & kKinds<Register>) != 0) {
+    resolve_registers(decoded);
   }
-  decoded.length = 1;
+  std::int64_t& length = decoded.length;
+  length = extent(*a, false);
+  length = length != 0 ? length : extent(*b, false);
+  length = length != 0 ? length : extent(*dest, true);
+  length = length != 0 ? length : 1;
   return decoded;
 }
 
-void Decoder::save_addresses(const Decoded& decoded, const OpInfo& info) {
+inline void Decoder::save_addresses(const Decoded& decoded, const OpInfo& info) {
+  if ((decoded.given & kKinds<Register>) == 0) {
+    return;
+  }
   const std::array bytes{info.dest_bytes, info.source0_bytes, info.source1_bytes};
   for (std::size_t i = 0; i < kOperands; ++i) {
     if (Loaded* loaded = decoded.registers[i]; loaded != nullptr && loaded->save_address) {
@@ -100,55 +102,69 @@ void Decoder::save_addresses(const Decoded& decoded, const OpInfo& info) {
   }
 }
 
-Streams Decoder::connect(const Decoded& decoded, const OpInfo& info) {
+void Decoder::connect_fifos(Streams& streams, const Decoded& decoded, const OpInfo& info) {
   const std::array bytes{info.dest_bytes, info.source0_bytes, info.source1_bytes};
-  Streams streams;
+  streams.uses_fifo = true;
   for (std::size_t i = 0; i < kOperands; ++i) {
-    const Operand* operand = decoded.operands[i];
-    if (const auto* in = std::get_if<FabricIn>(operand); in != nullptr && i > 0) {
-      streams.inputs[i - 1] = &ramp_.input(in->color, in->queue);
-    } else if (const auto* out = std::get_if<FabricOut>(operand); out != nullptr && i == 0) {
-      streams.out = *out;
-      streams.output = &ramp_.output(out->color, out->queue);
-    } else if (const auto* ring = std::get_if<Fifo>(operand)) {
+    if (const auto* ring = std::get_if<Fifo>(decoded.operands[i])) {
       FifoState& state = fifo(*ring);
       if (state.element_bytes() != bytes[i] || (i == 2 && &state == streams.fifos[1])) {
-        core_.fault(fmt::format("{} needs a FIFO of its own, of {}-byte elements, for each operand",
-                                info.name, bytes[i]));
+        refuse("{} needs a FIFO of its own, of {}-byte elements, for each operand", info.name,
+               bytes[i]);
       }
       streams.fifos[i] = &state;
     }
   }
-  check_queues_free(streams, info);
-  return streams;
 }
 
-void Decoder::check_queues_free(const Streams& streams, const OpInfo& info) const {
+[[gnu::always_inline]] inline void Decoder::check_queues_free(const Streams& streams,
+                                                              const OpInfo& info) const {
   const auto [first, second] = streams.inputs;
   if (first != nullptr && second != nullptr && core_.config().fabric_inputs < 2) {
-    core_.fault(fmt::format("{} has two fabric inputs, which this machine lacks (pe.fabric_inputs)",
-                            info.name));
+    refuse("{} has two fabric inputs, which this machine lacks (pe.fabric_inputs)", info.name);
   }
   for (const InputQueue* input : streams.inputs) {
     if (input != nullptr && (input->being_read || first == second)) {
-      core_.fault(fmt::format("{} reads the input queue of color {}, which is being read already",
-                              info.name, number(input->color)));
+      refuse("{} reads the input queue of color {}, which is being read already", info.name,
+             number(input->color));
     }
   }
-  if (streams.output == nullptr) {
-    return;
-  }
-  for (const unsigned index : EachBit{datapath_.live()}) {
-    const Thread& other = *datapath_.thread(index);
-    if (other.streams().output != nullptr && other.streams().out.queue == streams.out.queue) {
-      core_.fault(fmt::format("{} on color {} needs output queue {}, where {} on color {} is live",
-                              info.name, number(streams.out.color), number(streams.out.queue),
-                              other.operation().info().name, number(other.streams().out.color)));
-    }
+  if (const Thread* other =
+          streams.out != nullptr ? datapath_.sender_on(streams.out->queue) : nullptr) {
+    refuse("{} on color {} needs output queue {}, where {} on color {} is live", info.name,
+           number(streams.out->color), number(streams.out->queue), other->operation().info().name,
+           number(other->color()));
   }
 }
 
-unsigned Decoder::microthread_for(const Decoded& decoded, const Async& async) const {
+void Decoder::start(unsigned index, const Instruction& instruction, const Decoded& decoded,
+                    const Async& async) {
+  const OpInfo& info = info_of(instruction.op);
+  Streams streams;
+  streams.out = std::get_if<FabricOut>(decoded.operands[0]);
+  Lane* output =
+      streams.out != nullptr ? &ramp_.output(streams.out->color, streams.out->queue) : nullptr;
+  for (std::size_t i = 0; i < streams.inputs.size(); ++i) {
+    if (const auto* in = std::get_if<FabricIn>(decoded.operands[i + 1])) {
+      streams.inputs[i] = &ramp_.input(in->color, in->queue);
+    }
+  }
+  if ((decoded.kinds & kKinds<Fifo>) != 0) {
+    connect_fifos(streams, decoded, info);
+  }
+  check_queues_free(streams, info);
+  auto thread =
+      std::make_unique<Thread>(core_, index, instruction, decoded.operands, decoded.length);
+  if (output != nullptr) {
+    streams.output = &ramp_.outlet(*output, *streams.out);
+    streams.piped = streams.output != output;
+  }
+  thread->connect(core_, streams, async);
+  datapath_.start(std::move(thread), streams.uses_fifo);
+}
+
+[[gnu::always_inline]] inline unsigned Decoder::microthread_for(const Decoded& decoded,
+                                                                const Async& async) const {
   std::optional<unsigned> by_queue;
   for (const std::size_t i : {2U, 1U}) {
     if (const auto* in = std::get_if<FabricIn>(decoded.operands[i])) {
@@ -163,15 +179,14 @@ unsigned Decoder::microthread_for(const Decoded& decoded, const Async& async) co
   }
   const unsigned index = async.microthread ? number(*async.microthread) : *by_queue;
   if (by_queue && index != *by_queue && !core_.config().free_microthreads) {
-    core_.fault(
-        fmt::format("microthread {} is chosen for queue {}, a choice that this machine lacks "
-                    "(pe.free_microthreads)",
-                    index, *by_queue));
+    refuse(
+        "microthread {} is chosen for queue {}, a choice that this machine lacks "
+        "(pe.free_microthreads)",
+        index, *by_queue);
   }
   if (index == 0 || index >= kMicrothreads) {
-    core_.fault(fmt::format("microthread {} {}; programs can use 1 to {}", index,
-                            index == 0 ? "is reserved for host I/O" : "does not exist",
-                            kMicrothreads - 1));
+    refuse("microthread {} {}; programs can use 1 to {}", index,
+           index == 0 ? "is reserved for host I/O" : "does not exist", kMicrothreads - 1);
   }
   return index;
 }
@@ -180,20 +195,19 @@ void Decoder::issue(const Instruction& instruction, bool may_wait) {
   const Decoded decoded = decode(instruction);
   const OpInfo& info = info_of(instruction.op);
   const PeCosts& costs = core_.config().costs;
-  core_.main_free += decoded.from_registers ? costs.register_setup : costs.vector_setup;
-  if (!decoded.streams) {
+  const bool from_registers = (decoded.given & ~kKinds<std::monostate, Scalar, Register>) == 0;
+  core_.main_free += from_registers ? costs.register_setup : costs.vector_setup;
+  if (!decoded.streams()) {
     const Operation operation(core_, instruction, decoded.operands, decoded.length);
     if (operation.endless()) {
-      core_.fault(fmt::format("{} on memory alone cannot be endless", info.name));
+      refuse("{} on memory alone cannot be endless", info.name);
     }
     operation.compute(core_, 0, operation.length(), {}, nullptr);
     core_.main_free += operation.duration();
   } else if (may_wait) {
-    datapath_.start(std::make_unique<Thread>(
-        core_, Datapath::kMainThread, instruction, decoded.operands, decoded.length,
-        connect(decoded, info), Async{.priority = Priority::kMain}));
+    start(Datapath::kMainThread, instruction, decoded, {.priority = Priority::kMain});
   } else {
-    core_.fault(fmt::format("{} has a fabric or FIFO operand, so it must be awaited", info.name));
+    refuse("{} has a fabric or FIFO operand, so it must be awaited", info.name);
   }
   save_addresses(decoded, info);
 }
@@ -201,25 +215,24 @@ void Decoder::issue(const Instruction& instruction, bool may_wait) {
 void Decoder::issue(const Instruction& instruction, const Async& async) {
   const Decoded decoded = decode(instruction);
   const OpInfo& info = info_of(instruction.op);
-  if (!decoded.streams) {
-    core_.fault(fmt::format("an asynchronous {} needs a fabric or FIFO operand", info.name));
+  if (!decoded.streams()) {
+    refuse("an asynchronous {} needs a fabric or FIFO operand", info.name);
   }
   if (async.activate && async.unblock) {
-    core_.fault(fmt::format("{} can activate or unblock on completion, but not both", info.name));
+    refuse("{} can activate or unblock on completion, but not both", info.name);
   }
   if (async.activate) {
     core_.check_local_task(*async.activate);
   }
   const unsigned index = microthread_for(decoded, async);
   if (const Thread* other = datapath_.thread(index)) {
-    core_.fault(
-        fmt::format("two operations on microthread {}: {} starts while {} has done {} of "
-                    "its elements",
-                    index, info.name, other->operation().info().name, other->done()));
+    refuse(
+        "two operations on microthread {}: {} starts while {} has done {} of "
+        "its elements",
+        index, info.name, other->operation().info().name, other->done());
   }
   core_.main_free += core_.config().costs.async_setup;
-  datapath_.start(std::make_unique<Thread>(core_, index, instruction, decoded.operands,
-                                           decoded.length, connect(decoded, info), async));
+  start(index, instruction, decoded, async);
   save_addresses(decoded, info);
 }
 

@@ -2,6 +2,8 @@
 // and microthreads, and reports the clashes that hardware leaves to the programmer.
 #pragma once
 
+#include <fmt/core.h>
+
 #include <memory>
 #include <vector>
 
@@ -38,17 +40,29 @@ class Decoder {
     Operands operands{};
     std::array<Loaded*, kOperands> registers{};
     std::int64_t length = 0;
-    bool streams = false;
-    bool from_registers = true;
+    // Of the operands, as the instruction gives them and with registers resolved.
+    Bits given = 0;
+    Bits kinds = 0;
+
+    [[nodiscard]] bool streams() const { return (kinds & kKinds<FabricIn, FabricOut, Fifo>) != 0; }
   };
 
   Extras& extras();
   Decoded decode(const Instruction& instruction);
+  void resolve_registers(Decoded& decoded);
   std::int64_t extent(const Operand& operand, bool written);
-  Streams connect(const Decoded& decoded, const OpInfo& info);
+  void start(unsigned index, const Instruction& instruction, const Decoded& decoded,
+             const Async& async);
+  void connect_fifos(Streams& streams, const Decoded& decoded, const OpInfo& info);
   [[nodiscard]] unsigned microthread_for(const Decoded& decoded, const Async& async) const;
   void check_queues_free(const Streams& streams, const OpInfo& info) const;
   static void save_addresses(const Decoded& decoded, const OpInfo& info);
+
+  template <class... Args>
+  [[noreturn, gnu::cold, gnu::noinline]] void refuse(fmt::format_string<Args...> format,
+                                                     Args... args) const {
+    core_.fault(fmt::format(format, std::move(args)...));
+  }
 
   PeCore& core_;
   Ramp& ramp_;

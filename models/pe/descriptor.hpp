@@ -83,6 +83,17 @@ struct Register {
 using Operand =
     std::variant<std::monostate, MemoryDsd, FabricIn, FabricOut, Fifo, Scalar, Register>;
 
+// Sets of kinds of operand, for testing several at once.
+template <class... Kinds>
+inline constexpr Bits kKinds = (bit(static_cast<unsigned>(Operand{Kinds{}}.index())) | ...);
+constexpr Bits kind_of(const Operand& operand) {
+  return bit(static_cast<unsigned>(operand.index()));
+}
+template <class... Kinds>
+constexpr bool is_one_of(const Operand& operand) {
+  return (kind_of(operand) & kKinds<Kinds...>) != 0;
+}
+
 // A place in a program's memory, the same on every PE that runs the program.
 struct ArrayRef {
   ArrayId id{};

@@ -47,6 +47,7 @@ class FifoState {
   static void relieve(PeCore& core, bool& event, std::optional<TaskId> task) {
     if (std::exchange(event, false) && task) {
       core.tasks.activate(*task);
+      core.call_main();
     }
   }
 

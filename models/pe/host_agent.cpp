@@ -7,12 +7,20 @@ namespace wafersim {
 const Command& HostAgent::take_command() {
   job_ = row_.next_job(core_.at.x, cursor_);
   ++cursor_;
+  promised_ = false;
   return *job_->command;
 }
 
 void HostAgent::end_launch() {
   if (job_ != nullptr && job_->command->kind == CommandKind::kLaunch) {
     row_.finish(*std::exchange(job_, nullptr), std::max(core_.main_free, core_.now() + 1_cycles));
+  }
+}
+
+void HostAgent::promise_to_stay_in_row() {
+  if (job_ != nullptr && job_->command->kind == CommandKind::kLaunch &&
+      !std::exchange(promised_, true)) {
+    row_.note_promise(*job_);
   }
 }
 
@@ -40,7 +48,7 @@ void HostAgent::catch_up(Cycles now, bool will_step) {
 
 Cycles HostAgent::stream_room(Cycles now, const Ramp& ramp) const {
   InputQueue* input = ramp.find_input(*copy().stream);
-  return input != nullptr ? input->queue.room(now, {&core_.inbox, PeCore::kNoThread}) : kNever;
+  return input != nullptr ? input->room(now, {core_.id, kMainThreadBit}) : kNever;
 }
 
 bool HostAgent::queue_streamed_word(Cycles now, const Ramp& ramp) {
@@ -48,7 +56,7 @@ bool HostAgent::queue_streamed_word(Cycles now, const Ramp& ramp) {
     return false;
   }
   const auto word = Wavelet::data(*copy().host.at(column_, job_->row, done_));
-  ramp.find_input(*copy().stream)->queue.push(core_.engine.wheel, word, now + 1_cycles);
+  ramp.find_input(*copy().stream)->push(core_.engine.wheel, word, now + 1_cycles);
   row_.credit(*job_, column_, done_++);
   core_.engine.note_movement(now);
   return true;
@@ -65,7 +73,7 @@ bool HostAgent::step(Cycles now, const Ramp& ramp) {
   if (!(streams_in() ? queue_streamed_word(now, ramp) : word_now_)) {
     return false;
   }
-  core_.delay_main(1_cycles);
+  core_.delay_main(now, 1_cycles);
   core_.note_busy(&PeCycles::waiting, 1_cycles);
   if (done_ == copy().length) {
     end_copy(now);
@@ -136,6 +144,7 @@ void HostAgent::end_copy(Cycles now) {
     trace(now + 1_cycles);
   }
   copying_ = false;
+  core_.call_main();
   row_.finish(*std::exchange(job_, nullptr), now + 1_cycles + cost);
 }
 

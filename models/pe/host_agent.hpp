@@ -25,6 +25,7 @@ class HostAgent {
   // Both take effect when the main thread has paid for its work so far.
   void begin_copy();
   void end_launch();
+  void promise_to_stay_in_row();
 
   [[nodiscard]] bool copying() const { return copying_; }
   // Moves the words that have passed, in this cycle or while the PE slept.
@@ -45,13 +46,14 @@ class HostAgent {
   void move_words(std::int64_t end);
   void end_copy(Cycles now);
 
+  bool copying_ = false;
+  bool word_now_ = false;
+  bool promised_ = false;
+  int column_ = 0;
+  RowJob* job_ = nullptr;
   PeCore& core_;
   MemcpyRow& row_;
   std::int64_t cursor_ = 0;
-  RowJob* job_ = nullptr;
-  bool copying_ = false;
-  bool word_now_ = false;
-  int column_ = 0;
   std::int64_t done_ = 0;
   std::int64_t watched_ = 0;
   Cycles answered_;

@@ -23,6 +23,22 @@ int stride_limit(int stride, int full_width) {
 // Banks are interleaved by 16-bit word, and two reads clash when their banks are equal modulo 4.
 constexpr std::int64_t read_port(std::int64_t address) { return (address / 2) % 4; }
 
+bool can_be_read(const Operand& operand) {
+  return is_one_of<MemoryDsd, FabricIn, Fifo, Scalar>(operand);
+}
+
+[[noreturn, gnu::noinline]] void refuse_length(const PeCore& core, const OpInfo& info,
+                                               std::int64_t length) {
+  core.fault(fmt::format("{} has length {}; an operation takes 1 to {} elements", info.name, length,
+                         kEndless - 1));
+}
+
+[[noreturn, gnu::noinline]] void refuse_operands(const PeCore& core, const OpInfo& info) {
+  core.fault(
+      fmt::format("{} takes a destination that can be written and {} source(s) that can be read",
+                  info.name, info.sources));
+}
+
 }  // namespace
 
 std::int64_t element_offset(const MemoryDsd& dsd, std::int64_t element, int element_bytes) {
@@ -39,74 +55,112 @@ std::int64_t element_offset(const MemoryDsd& dsd, std::int64_t element, int elem
   return dsd.offset + (offset * element_bytes);
 }
 
-Operation::Operation(PeCore& core, const Instruction& instruction, const Operands& operands,
-                     std::int64_t length)
-    : info_(&info_of(instruction.op)),
-      length_(length == kEndless ? kEndlessLength : length),
-      scalar_(instruction.scalar),
-      copies_(instruction.op == Op::kMov16 || instruction.op == Op::kMov32 ||
-              instruction.op == Op::kFmovh || instruction.op == Op::kFmovs) {
-  if (length < 0 || length > kEndless) {
-    core.fault(fmt::format("{} has length {}; an operation takes 1 to {} elements", info_->name,
-                           length, kEndless - 1));
+[[gnu::always_inline]] inline void Operation::check_bounds(const PeCore& core, std::size_t operand,
+                                                           std::int64_t element) const {
+  const Access& access = access_[operand];
+  const ArrayRef& array = core.program->array(access.array);
+  const std::int64_t at = offset(operand, element);
+  if (at < 0 || at + access.bytes > array.bytes || ((at | array.address) & (access.bytes - 1)) != 0)
+      [[unlikely]] {
+    refuse_element(core, operand, element);
   }
-  const std::array bytes{info_->dest_bytes, info_->source0_bytes, info_->source1_bytes};
-  for (std::size_t i = 0; i < kOperands; ++i) {
-    const Operand& operand = *operands[i];
-    Access& access = access_[i];
-    access.bytes = static_cast<std::uint8_t>(bytes[i]);
-    const bool wanted = static_cast<int>(i) <= info_->sources;
-    const bool misplaced = i == 0 ? std::holds_alternative<FabricIn>(operand) ||
-                                        std::holds_alternative<Scalar>(operand)
-                                  : std::holds_alternative<FabricOut>(operand);
-    if (misplaced || wanted == std::holds_alternative<std::monostate>(operand)) {
-      core.fault(
-          fmt::format("{} takes a destination that can be written and {} source(s) that can "
-                      "be read",
-                      info_->name, info_->sources));
-    }
-    if (const auto* dsd = std::get_if<MemoryDsd>(&operand)) {
-      access.kind = Kind::kMemory;
-      access.dsd = *dsd;
-      check_bounds(core, access, 0, endless() ? 1 : length_);
-    } else if (const auto* scalar = std::get_if<Scalar>(&operand)) {
-      access.dsd.offset = static_cast<std::int32_t>(scalar->bits);
-    } else if (wanted) {
-      access.kind = Kind::kStream;
-    }
-  }
-  find_rate(core, instruction.work);
 }
 
-void Operation::check_bounds(const PeCore& core, const Access& access, std::int64_t first,
-                             std::int64_t count) const {
-  const Program::ArrayInfo& array = core.program->array(access.dsd.array);
-  if (access.dsd.dimensions > 1 && access.dsd.length() <= 0) {
-    core.fault(fmt::format("{} has a descriptor with an empty loop over array {}", info_->name,
-                           array.name));
+void Operation::refuse_element(const PeCore& core, std::size_t operand,
+                               std::int64_t element) const {
+  const Access& access = access_[operand];
+  const Program::ArrayInfo& array = core.program->array(access.array);
+  const std::int64_t at = offset(operand, element);
+  if (at < 0 || at + access.bytes > array.bytes) {
+    core.fault(fmt::format("element {} of {} is out of bounds: byte {} of array {}, which has {}",
+                           element, info().name, at, array.name, array.bytes));
   }
-  // One loop is a straight line, so its two ends tell.
-  const std::int64_t step = access.dsd.dimensions == 1 ? std::max<std::int64_t>(count - 1, 1) : 1;
-  for (std::int64_t element = first; element < first + count; element += step) {
-    const std::int64_t offset = access.offset(element);
-    if (offset < 0 || offset + access.bytes > array.bytes) [[unlikely]] {
-      core.fault(fmt::format("element {} of {} is out of bounds: byte {} of array {}, which has {}",
-                             element, info_->name, offset, array.name, array.bytes));
+  core.fault(fmt::format("{} needs {}-byte alignment, but uses array {} at address {}", info().name,
+                         access.bytes, array.name, array.address + at));
+}
+
+void Operation::check_element(const PeCore& core, std::int64_t element) const {
+  for (std::size_t operand = 0; operand < kOperands; ++operand) {
+    if (access_[operand].in_memory()) {
+      check_bounds(core, operand, element);
     }
-    if (((offset | array.address) & (access.bytes - 1)) != 0) [[unlikely]] {
-      core.fault(fmt::format("{} needs {}-byte alignment, but uses array {} at address {}",
-                             info_->name, access.bytes, array.name, array.address + offset));
+  }
+}
+
+void Operation::take_loops(const PeCore& core, std::size_t index, const MemoryDsd& dsd) {
+  if (dsd.length() <= 0) {
+    core.fault(fmt::format("{} has a descriptor with an empty loop over array {}", info().name,
+                           core.program->array(dsd.array).name));
+  }
+  if (!loops_) {
+    loops_ = std::make_unique<std::array<MemoryDsd, kOperands>>();
+  }
+  (*loops_)[index] = dsd;
+  access_[index].has_loops = true;
+  for (std::int64_t element = 0; element < std::max(length_, 1); ++element) {
+    check_bounds(core, index, element);
+  }
+}
+
+[[gnu::always_inline]] inline void Operation::take_operand(const PeCore& core, std::size_t index,
+                                                           const Operand& operand, int bytes) {
+  Access& access = access_[index];
+  access.bytes = static_cast<std::uint8_t>(bytes);
+  if (const auto* dsd = std::get_if<MemoryDsd>(&operand)) {
+    access.offset = dsd->offset;
+    access.stride = dsd->strides[0];
+    access.array = dsd->array;
+    access.kind = Kind::kMemory;
+    if (dsd->dimensions > 1) [[unlikely]] {
+      take_loops(core, index, *dsd);
+    } else {
+      // One loop is a straight line, so its two ends tell.
+      check_bounds(core, index, 0);
+      check_bounds(core, index, std::max(length_ - 1, 0));
     }
+  } else if (const auto* scalar = std::get_if<Scalar>(&operand)) {
+    access.offset = static_cast<std::int32_t>(scalar->bits);
+  } else if (!std::holds_alternative<std::monostate>(operand)) {
+    access.kind = Kind::kStream;
+  }
+}
+
+Operation::Operation(const PeCore& core, const Instruction& instruction, const Operands& operands,
+                     std::int64_t length)
+    : length_(length == kEndless ? -1 : static_cast<std::int32_t>(length)),
+      scalar_(instruction.scalar),
+      op_(instruction.op),
+      copies_(op_ == Op::kMov16 || op_ == Op::kMov32 || op_ == Op::kFmovh || op_ == Op::kFmovs) {
+  const auto [dest, a, b] = operands;
+  const OpInfo& shape = info();
+  if (length < 0 || length > kEndless) [[unlikely]] {
+    refuse_length(core, shape, length);
+  }
+  if (!is_one_of<MemoryDsd, FabricOut, Fifo>(*dest) || !can_be_read(*a) ||
+      (shape.sources == 2 ? !can_be_read(*b) : !is_one_of<std::monostate>(*b))) [[unlikely]] {
+    refuse_operands(core, shape);
+  }
+  take_operand(core, 0, *dest, shape.dest_bytes);
+  take_operand(core, 1, *a, shape.source0_bytes);
+  take_operand(core, 2, *b, shape.source1_bytes);
+
+  // With a stream on a narrow fabric and one operand in memory, nothing else can set the pace.
+  const auto count = [&](Kind kind) { return std::ranges::count(access_, kind, &Access::kind); };
+  if (count(Kind::kStream) > 0 && count(Kind::kMemory) < 2 &&
+      core.engine.config.fabric.link_width == 1) {
+    period_ += instruction.work;
+  } else {
+    find_rate(core, instruction.work);
   }
 }
 
 void Operation::find_rate(const PeCore& core, Cycles work) {
   const auto& [dest, a, b] = access_;
   const PeConfig& config = core.config();
-  int width = config.simd.*info_->width;
+  int width = config.simd.*info().width;
   for (const Access& access : access_) {
     if (access.in_memory()) {
-      width = std::min(width, stride_limit(access.dsd.strides[0], width));
+      width = std::min(width, stride_limit(access.stride, width));
     } else if (access.kind == Kind::kStream) {
       width = std::min(width, core.engine.config.fabric.link_width);
     }
@@ -114,51 +168,42 @@ void Operation::find_rate(const PeCore& core, Cycles work) {
 
   bool reduces = false;
   for (const Access* source : {&a, &b}) {
-    if (dest.in_memory() && source->in_memory() && source->dsd.array == dest.dsd.array) {
-      const bool in_place = source->bytes == dest.bytes && source->dsd.offset == dest.dsd.offset &&
-                            source->dsd.dimensions == 1 && dest.dsd.dimensions == 1 &&
-                            source->dsd.strides == dest.dsd.strides;
-      reduces = reduces || (in_place && dest.dsd.strides[0] == 0);
+    if (dest.in_memory() && source->in_memory() && source->array == dest.array) {
+      const bool in_place = source->bytes == dest.bytes && source->offset == dest.offset &&
+                            !source->has_loops && !dest.has_loops && source->stride == dest.stride;
+      reduces = reduces || (in_place && dest.stride == 0);
       serial_ = serial_ || reduces || !in_place;
     }
   }
 
   if (a.in_memory() && b.in_memory()) {
     const auto port = [&](const Access& access) {
-      return read_port(core.program->array(access.dsd.array).address + access.dsd.offset);
+      return read_port(core.program->array(access.array).address + access.offset);
     };
     // Sources that move at different speeds drift out of a clash, and are not slowed here.
-    if (port(a) == port(b) && a.dsd.strides[0] * a.bytes == b.dsd.strides[0] * b.bytes) {
+    if (port(a) == port(b) && a.stride * a.bytes == b.stride * b.bytes) {
       period_ = Cycles{config.costs.bank_conflict};
     }
   }
   // Each element of a reduction waits for the one before.
   period_ = std::max(period_, reduces ? config.costs.float_op : Cycles{}) + work;
-  width_ = static_cast<std::uint16_t>(reduces || work > 0_cycles ? 1 : width);
+  width_ = static_cast<std::uint8_t>(reduces || work > 0_cycles ? 1 : width);
 }
 
-void Operation::check_element(const PeCore& core, std::int64_t element) const {
-  for (const Access& access : access_) {
-    if (access.in_memory()) {
-      check_bounds(core, access, element, 1);
-    }
-  }
-}
-
-const Word* Operation::gather(const PeCore& core, std::size_t source, std::int64_t first,
+const Word* Operation::gather(const PeCore& core, std::size_t operand, std::int64_t first,
                               std::size_t count, Word* buffer) const {
-  const Access& access = access_[source + 1];
+  const Access& access = access_[operand];
   if (!access.in_memory()) {
-    std::fill_n(buffer, count, access.scalar());
+    std::fill_n(buffer, count, static_cast<Word>(access.offset));
     return buffer;
   }
-  const std::byte* array = core.memory.read(access.dsd.array);
+  const std::byte* array = core.memory.read(access.array);
   if (access.dense_words()) {
-    return reinterpret_cast<const Word*>(array + access.offset(first));
+    return reinterpret_cast<const Word*>(array + offset(operand, first));
   }
   for (std::size_t i = 0; i < count; ++i) {
     buffer[i] =
-        load_element(array + access.offset(first + static_cast<std::int64_t>(i)), access.bytes);
+        load_element(array + offset(operand, first + static_cast<std::int64_t>(i)), access.bytes);
   }
   return buffer;
 }
@@ -170,26 +215,27 @@ void Operation::compute(PeCore& core, std::int64_t first, std::int64_t count,
   std::array<Buffer, kOperands> buffers;  // NOLINT(*-member-init): written before they are read.
   const Access& dest = access_[0];
   // Committing the destination may move a source that lies in the same array.
-  std::byte* const array = dest.in_memory() ? core.memory.write(dest.dsd.array) : nullptr;
+  std::byte* const array = dest.in_memory() ? core.memory.write(dest.array) : nullptr;
   const std::int64_t chunk = serial_ ? 1 : kChunk;
 
   for (std::int64_t done = 0; done < count; done += chunk) {
     const std::int64_t element = first + done;
     const auto elements = static_cast<std::size_t>(std::min(chunk, count - done));
     const auto source = [&](std::size_t i) {
-      return streamed[i] != nullptr ? streamed[i] + done
-                                    : gather(core, i, element, elements, buffers[i + 1].data());
+      return access_[i + 1].kind == Kind::kStream
+                 ? streamed[i] + done
+                 : gather(core, i + 1, element, elements, buffers[i + 1].data());
     };
     const Word* a = source(0);
-    const Word* b = info_->sources == 2 ? source(1) : a;
+    const Word* b = info().sources == 2 ? source(1) : a;
     if (!dest.in_memory()) {
-      info_->apply(out + done, a, b, scalar_, elements);
+      info().apply(out + done, a, b, scalar_, elements);
     } else if (dest.dense_words()) {
-      info_->apply(reinterpret_cast<Word*>(array + dest.offset(element)), a, b, scalar_, elements);
+      info().apply(reinterpret_cast<Word*>(array + offset(0, element)), a, b, scalar_, elements);
     } else {
-      info_->apply(buffers[0].data(), a, b, scalar_, elements);
+      info().apply(buffers[0].data(), a, b, scalar_, elements);
       for (std::size_t i = 0; i < elements; ++i) {
-        store_element(array + dest.offset(element + static_cast<std::int64_t>(i)), dest.bytes,
+        store_element(array + offset(0, element + static_cast<std::int64_t>(i)), dest.bytes,
                       buffers[0][i]);
       }
     }

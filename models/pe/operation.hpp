@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 
 #include "models/pe/core.hpp"
 #include "models/pe/instruction.hpp"
@@ -20,78 +21,97 @@ std::int64_t element_offset(const MemoryDsd& dsd, std::int64_t element, int elem
 class Operation {
  public:
   // `operands` hold no registers. Faults if the instruction is malformed or leaves an array.
-  Operation(PeCore& core, const Instruction& instruction, const Operands& operands,
+  Operation(const PeCore& core, const Instruction& instruction, const Operands& operands,
             std::int64_t length);
 
-  [[nodiscard]] const OpInfo& info() const { return *info_; }
+  [[nodiscard]] const OpInfo& info() const { return info_of(op_); }
+  // Of an endless operation, it is never reached.
   [[nodiscard]] std::int64_t length() const { return length_; }
-  [[nodiscard]] bool endless() const { return length_ == kEndlessLength; }
+  [[nodiscard]] bool endless() const { return length_ < 0; }
+  [[nodiscard]] int dest_bytes() const { return access_[0].bytes; }
   // It computes width() elements at a time, once every period().
   [[nodiscard]] int width() const { return width_; }
   [[nodiscard]] Cycles period() const { return period_; }
   [[nodiscard]] Cycles duration() const { return period_ * ceil_div(length_, width_); }
+  // Whether it has an end, computes one element in each cycle, and walks memory in straight lines.
+  [[nodiscard]] bool is_plain() const {
+    return !endless() && width_ == 1 && period_ == 1_cycles && !loops_;
+  }
 
   // `streamed` holds the words of the sources that come from the fabric or a FIFO.
-  [[gnu::always_inline]] Word compute_one(PeCore& core, std::int64_t element,
-                                          std::array<Word, 2> streamed) const {
-    if (endless()) [[unlikely]] {
+  template <bool Plain>
+  [[nodiscard, gnu::always_inline]] Word compute_one(const PeCore& core, std::int64_t element,
+                                                     std::array<Word, 2> streamed) const {
+    if (!Plain && endless()) {
       check_element(core, element);
     }
-    const auto& [dest, a, b] = access_;
-    Word result = a.fetch(core, element, streamed[0]);
-    if (!copies_) {
-      result = info_->apply_one(result, b.fetch(core, element, streamed[1]), scalar_);
-    }
-    if (dest.in_memory()) {
-      store_element(core.memory.write(dest.dsd.array) + dest.offset(element), dest.bytes, result);
-    }
-    return result;
+    const Word a = fetch<Plain>(core, 1, element, streamed[0]);
+    return copies_ ? a : info().apply_one(a, fetch<Plain>(core, 2, element, streamed[1]), scalar_);
+  }
+  // For a destination in memory.
+  template <bool Plain>
+  [[gnu::always_inline]] void store(PeCore& core, std::int64_t element, Word result) const {
+    const Access& dest = access_[0];
+    store_element(core.memory.write(dest.array) + offset<Plain>(0, element), dest.bytes, result);
   }
   // `out` takes the results unless the destination is memory.
   void compute(PeCore& core, std::int64_t first, std::int64_t count,
                std::array<const Word*, 2> streamed, Word* out) const;
 
  private:
-  static constexpr std::int64_t kEndlessLength = std::int64_t{1} << 60;
-
   enum class Kind : std::uint8_t { kMemory, kStream, kScalar };
+  // An operand. One in memory is described by its innermost loop.
   struct Access {
-    MemoryDsd dsd;
+    // In bytes. A scalar keeps its bits here.
+    std::int32_t offset = 0;
+    std::int16_t stride = 0;
+    ArrayId array{};
     Kind kind = Kind::kScalar;
     std::uint8_t bytes = 0;
+    bool has_loops = false;
 
     [[nodiscard]] bool in_memory() const { return kind == Kind::kMemory; }
     [[nodiscard]] bool dense_words() const {
-      return bytes == kWordBytes && dsd.dimensions == 1 && dsd.strides[0] == 1;
+      return bytes == kWordBytes && !has_loops && stride == 1;
     }
-    [[nodiscard]] std::int64_t offset(std::int64_t element) const {
-      return dsd.dimensions == 1 ? dsd.offset + (element * dsd.strides[0] * bytes)
-                                 : element_offset(dsd, element, bytes);
-    }
-    [[nodiscard, gnu::always_inline]] Word fetch(const PeCore& core, std::int64_t element,
-                                                 Word streamed) const {
-      if (in_memory()) {
-        return load_element(core.memory.read(dsd.array) + offset(element), bytes);
-      }
-      return kind == Kind::kStream ? streamed : scalar();
-    }
-    // A scalar's bits are kept in the offset.
-    [[nodiscard]] Word scalar() const { return static_cast<Word>(dsd.offset); }
   };
 
-  void check_bounds(const PeCore& core, const Access& access, std::int64_t first,
-                    std::int64_t count) const;
+  template <bool Plain = false>
+  [[nodiscard, gnu::always_inline]] std::int64_t offset(std::size_t operand,
+                                                        std::int64_t element) const {
+    const Access& access = access_[operand];
+    return Plain || !access.has_loops ? access.offset + (element * access.stride * access.bytes)
+                                      : element_offset((*loops_)[operand], element, access.bytes);
+  }
+  template <bool Plain>
+  [[nodiscard, gnu::always_inline]] Word fetch(const PeCore& core, std::size_t operand,
+                                               std::int64_t element, Word streamed) const {
+    const Access& access = access_[operand];
+    if (access.in_memory()) {
+      return load_element(core.memory.read(access.array) + offset<Plain>(operand, element),
+                          access.bytes);
+    }
+    return access.kind == Kind::kStream ? streamed : static_cast<Word>(access.offset);
+  }
+
+  void take_operand(const PeCore& core, std::size_t index, const Operand& operand, int bytes);
+  void take_loops(const PeCore& core, std::size_t index, const MemoryDsd& dsd);
+  void check_bounds(const PeCore& core, std::size_t operand, std::int64_t element) const;
+  [[noreturn]] void refuse_element(const PeCore& core, std::size_t operand,
+                                   std::int64_t element) const;
   void check_element(const PeCore& core, std::int64_t element) const;
   void find_rate(const PeCore& core, Cycles work);
-  const Word* gather(const PeCore& core, std::size_t source, std::int64_t first, std::size_t count,
+  const Word* gather(const PeCore& core, std::size_t operand, std::int64_t first, std::size_t count,
                      Word* buffer) const;
 
-  const OpInfo* info_;
   std::array<Access, kOperands> access_;
-  std::int64_t length_;
+  std::int32_t length_;
   Cycles period_{1};
+  // By operand: the descriptors that have several loops.
+  std::unique_ptr<std::array<MemoryDsd, kOperands>> loops_;
   Word scalar_;
-  std::uint16_t width_ = 1;
+  Op op_;
+  std::uint8_t width_ = 1;
   // Whether an element may read what an earlier one wrote.
   bool serial_ = false;
   // A plain move. Whoever stores a 16-bit result drops its high half.

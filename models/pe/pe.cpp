@@ -8,10 +8,10 @@ namespace wafersim {
 Pe::Pe(const sc_core::sc_module_name& name, Engine& engine, Coord at, Router& router,
        MemcpyRow& row)
     : sc_module(name),
-      core_{.engine = engine, .at = at, .inbox = {.actor = engine.ids.pe(at)}},
-      host_(core_, row),
       ramp_(core_, router, row.outlets()),
+      core_{.at = at, .engine = engine, .id = engine.ids.pe(at)},
       datapath_(core_),
+      host_(core_, row),
       decoder_(core_, ramp_, datapath_),
       counter_(
           mix(mix(static_cast<std::uint64_t>(engine.config.seed)) + engine.ids.core.index(at))),
@@ -30,10 +30,12 @@ void Pe::load_program(const Program& program) {
   core_.tasks = {program.activated(), program.blocked()};
   for (const unsigned task : EachBit{program.activated()}) {
     core_.check_local_task(static_cast<TaskId>(task));
-    core_.engine.wheel.wake(core_.inbox.actor, {});
   }
   for (const auto& [color, queue] : program.inputs()) {
     ramp_.input(color, queue);
+  }
+  if (program.activated() != 0 || listens()) {
+    core_.engine.wheel.wake(core_.id, bit(kMainThreadBit), {});
   }
 }
 
@@ -83,8 +85,17 @@ void Pe::unblock(TaskId task) {
 }
 
 void Pe::unblock_cmd_stream() {
+  if (core_.engine.barred_ports == kAlongRow) {
+    fault("it unblocks the command stream sooner than it has promised");
+  }
   charge(costs().task_control);
   host_.end_launch();
+  // On a large wafer other PEs have yet to begin, and can use the memory of its idle queues.
+  if (datapath_.take_note_of_long_receive()) {
+    for (InputQueue* input : ramp_.inputs()) {
+      input->trim(core_.now());
+    }
+  }
 }
 
 // The router sees a write at once, so these never run ahead.

@@ -93,6 +93,14 @@ class Pe final : public sc_core::sc_module {
   // Lets this PE take the host's next command.
   void unblock_cmd_stream();
 
+  // Hints to the simulator during a launch, which cost no cycle and change no result. While every
+  // PE has made the same promise, a large wafer runs faster, and breaking the promise is a fault.
+  // Until the host's next command, nothing that this PE sends will leave its row.
+  void promise_to_stay_in_row() { host_.promise_to_stay_in_row(); }
+  // For this long at least, nothing that it sends will leave its column, and it will not unblock
+  // the command stream.
+  void promise_to_stay_in_column(Cycles cycles) { in_column_until_ = core_.main_free + cycles; }
+
   // The PE's own router.
   Task set_color_config(Color color, ColorConfig config);
   Task leave_teardown(Color color);
@@ -100,7 +108,6 @@ class Pe final : public sc_core::sc_module {
   [[nodiscard]] Timestamp timestamp();
   void enable_counter() { counter_.enable(core_.main_free); }
   void disable_counter() { counter_.disable(core_.main_free); }
-  void reset_counter() { counter_.reset(core_.main_free); }
   // The main thread's time on the simulator's clock, which real programs cannot read.
   [[nodiscard]] Cycles true_time() const { return core_.main_free; }
   // Every PE starts with the same sequence, set by the scenario's seed.
@@ -108,13 +115,19 @@ class Pe final : public sc_core::sc_module {
 
   // The simulator's side.
   void load_program(const Program& program);
-  void step();
+  // Returns when to look again.
+  Cycles step(const Turn& turn);
+  // The same, without the short way for the common case.
+  Cycles step_in_full(Cycles now);
+  void prefetch_state(Reach reach) const;
   // Ends any lease, with its elements before `now` done.
   void settle(Cycles now);
   void report(Statistics& statistics, Cycles end);
+  [[nodiscard]] Cycles stays_in_column_until() const { return in_column_until_; }
   [[nodiscard]] const PeCore& core() const { return core_; }
   [[nodiscard]] const Ramp& ramp() const { return ramp_; }
   [[nodiscard]] const Datapath& datapath() const { return datapath_; }
+  [[nodiscard]] Datapath& datapath() { return datapath_; }
   [[nodiscard]] const HostAgent& host_agent() const { return host_; }
 
  private:
@@ -123,6 +136,14 @@ class Pe final : public sc_core::sc_module {
     Bits tasks = 0;
     Bits high_priority = 0;
     Cycles next_look = kNever;
+
+    void offer(TaskId task, Cycles when, Cycles now) {
+      if (when <= now) {
+        tasks |= bit(number(task));
+      } else {
+        next_look = std::min(next_look, when);
+      }
+    }
   };
 
   Wait wait();
@@ -134,35 +155,29 @@ class Pe final : public sc_core::sc_module {
   Cycles run_main(Cycles now);
   void check_for_spin(Cycles now);
   Cycles main_due(Cycles now);
-  // The input queues that may have a wavelet for a task.
-  [[nodiscard]] Bits listening_queues() const {
-    return (ramp_.data_tasks() & core_.tasks.unblocked()) != 0 ? ramp_.occupied() : 0;
-  }
+  // Whether an input queue may have a wavelet for a task.
+  [[nodiscard]] bool listens() const { return (ramp_.data_tasks() & core_.tasks.unblocked()) != 0; }
   [[nodiscard]] Cycles teardown_due() const {
     return hears_teardown_ ? ramp_.router().teardowns_due() : kNever;
   }
-  // False if the main thread can only wait for one of this PE's operations to complete.
-  [[nodiscard]] bool main_may_act() {
-    return !datapath_.holds_main() &&
-           (resume_ || core_.tasks.runnable() != 0 || listening_queues() != 0 ||
-            teardown_due() != kNever || host_.command_due() != kNever);
-  }
   Candidates candidates(Cycles now);
+  void offer_wavelets(Candidates& result, Cycles now);
   std::optional<TaskId> task_for(InputQueue& input) const;
   Task enter(TaskId task, Cycles now);
   Task enter_wavelet_task(TaskId task, InputQueue& input, Cycles now);
   Task serve_command();
   Task serve_teardowns();
 
-  PeCore core_;
   std::coroutine_handle<> resume_;
   Task running_;
   std::int64_t runs_ = 0;
   Cycles runs_since_;
+  Cycles in_column_until_;
   bool hears_teardown_ = false;
-  HostAgent host_;
   Ramp ramp_;
+  PeCore core_;
   Datapath datapath_;
+  HostAgent host_;
   Decoder decoder_;
   CycleCounter counter_;
   Random generator_;

@@ -9,54 +9,93 @@
 
 namespace wafersim {
 
-void Pe::step() {
-  const Cycles now = core_.now();
-  Wheel& wheel = core_.engine.wheel;
+[[gnu::always_inline]] inline Pe::Candidates Pe::candidates(Cycles now) {
+  Candidates result{.tasks = core_.tasks.runnable(),
+                    .high_priority = core_.program->high_priority()};
+  result.offer(kCommandTask, host_.command_due(), now);
+  result.offer(kTeardownTask, teardown_due(), now);
+  if (listens()) {
+    offer_wavelets(result, now);
+  }
+  return result;
+}
+
+[[gnu::always_inline]] inline Cycles Pe::main_due(Cycles now) {
+  if (datapath_.holds_main()) {
+    return kNever;
+  }
+  if (resume_) {
+    return core_.main_free;
+  }
+  const Candidates ready = candidates(now);
+  return std::max(core_.main_free, ready.tasks != 0 ? now : ready.next_look);
+}
+
+Cycles Pe::step_in_full(Cycles now) {
   if (datapath_.leased()) {
-    const Cycles main = main_due(now);
+    const Cycles main = datapath_.lease_delays_main() ? kNever : main_due(now);
     if (const auto review = main > now ? datapath_.renew_lease(now) : std::nullopt) {
-      wheel.wake(core_.inbox.actor, std::min(main, *review));
-      return;
+      return std::min(main, *review);
     }
     datapath_.end_lease(now);
   }
-
   if (host_.copying()) {
     host_.catch_up(now, true);
   }
-  Cycles next_look = main_may_act() ? run_main(now) : kNever;
+  Cycles next_look = kNever;
+  if ((core_.awake() & bit(kMainThreadBit)) != 0) {
+    next_look = core_.main_free > now ? core_.main_free : run_main(now);
+  }
+  // A word of the host's copy goes ahead of every thread.
   bool datapath_taken = false;
   if (host_.copying()) {
     datapath_taken = host_.step(now, ramp_);
     next_look = main_due(now);
   }
   if (!datapath_.idle()) {
-    next_look = datapath_taken ? now : std::min(next_look, datapath_.step(now, host_.copying()));
+    const Turn turn{core_.engine, core_.awake(), now};
+    next_look = datapath_taken ? now : datapath_.step(turn, core_, next_look, host_.copying());
   }
-  if (host_.copying()) {
-    next_look = std::min(next_look, host_.next_look(now, ramp_, datapath_.free()));
+  return host_.copying() ? std::min(next_look, host_.next_look(now, ramp_, datapath_.free()))
+                         : next_look;
+}
+
+void Pe::prefetch_state(Reach reach) const {
+  if (reach == Reach::kItself) {
+    prefetch(&resume_, this + 1);
+    return;
   }
-  wheel.wake(core_.inbox.actor, std::max(next_look, now + 1_cycles));
+  if (const Thread* thread = datapath_.next_thread(core_.awake())) {
+    thread->prefetch_state(reach);
+  }
+  if (reach == Reach::kOnePointer) {
+    core_.memory.prefetch_table();
+  }
+  // A task in the middle of a launch is likely to start an operation.
+  if (core_.tasks.runnable() != 0) {
+    ramp_.prefetch_lists();
+    ramp_.router().prefetch_state(static_cast<Reach>(number(reach) - 1), ~Bits{0});
+  }
 }
 
 void Pe::settle(Cycles now) {
   if (datapath_.leased()) {
     datapath_.end_lease(now);
-    core_.engine.wheel.wake(core_.inbox.actor, now);
+    core_.engine.wheel.wake(core_.id, now);
   }
   if (host_.copying()) {
     host_.catch_up(now - 1_cycles, false);
   }
+  datapath_.note_activity();
 }
 
 void Pe::report(Statistics& statistics, Cycles end) {
   Instruments& instruments = *core_.engine.instruments;
   PeMeter& meter = instruments.meter(at());
   Gap gap = main_gap();
-  for (const unsigned index : EachBit{datapath_.live()}) {
-    const Thread& thread = *datapath_.thread(index);
-    thread.trace(end);
-    if (!host_.copying() && thread.hindrance(end, end) == &PeCycles::blocked) {
+  for (const auto& thread : datapath_.threads()) {
+    thread->trace(core_, end);
+    if (!host_.copying() && thread->hindrance(end, end) == &PeCycles::blocked) {
       gap = &PeCycles::blocked;
     }
   }
@@ -73,11 +112,7 @@ Gap Pe::main_gap() const {
   return datapath_.idle() && !host_.copying() ? &PeCycles::idle : &PeCycles::waiting;
 }
 
-// Returns when the main thread next has something to do.
 Cycles Pe::run_main(Cycles now) {
-  if (core_.main_free > now) {
-    return core_.main_free;
-  }
   Instruments* const instruments = core_.engine.instruments.get();
   while (core_.main_free <= now && !datapath_.holds_main()) {
     const Gap gap = main_gap();
@@ -87,7 +122,7 @@ Cycles Pe::run_main(Cycles now) {
     } else {
       const Candidates ready = candidates(now);
       if (ready.tasks == 0) {
-        return ready.next_look;
+        break;
       }
       const TaskId task = core_.tasks.pick(ready.tasks, ready.high_priority);
       if (instruments != nullptr) [[unlikely]] {
@@ -110,7 +145,9 @@ Cycles Pe::run_main(Cycles now) {
       check_for_spin(now);
     }
   }
-  return main_due(now);
+  const Cycles due = main_due(now);
+  core_.awake() &= due == kNever ? ~bit(kMainThreadBit) : ~Bits{0};
+  return due;
 }
 
 void Pe::check_for_spin(Cycles now) {
@@ -124,23 +161,12 @@ void Pe::check_for_spin(Cycles now) {
   runs_since_ = now;
 }
 
-Cycles Pe::main_due(Cycles now) {
-  if (datapath_.holds_main()) {
-    return kNever;
-  }
-  if (resume_) {
-    return core_.main_free;
-  }
-  const Candidates ready = candidates(now);
-  return std::max(core_.main_free, ready.tasks != 0 ? now : ready.next_look);
-}
-
 // The task that the queue's front wavelet would run, unless something blocks it.
 std::optional<TaskId> Pe::task_for(InputQueue& input) const {
   if (core_.tasks.is_blocked(input.data_task)) {
     return std::nullopt;
   }
-  const Wavelet front = input.queue.upcoming();
+  const Wavelet front = input.upcoming();
   if (!front.is_control()) {
     return core_.program->task(input.data_task).kind == Program::TaskKind::kData
                ? std::optional{input.data_task}
@@ -152,38 +178,28 @@ std::optional<TaskId> Pe::task_for(InputQueue& input) const {
   return bound && core_.tasks.is_blocked(task) ? std::nullopt : std::optional{task};
 }
 
-Pe::Candidates Pe::candidates(Cycles now) {
-  const Program& program = *core_.program;
-  Candidates result{.tasks = core_.tasks.runnable(), .high_priority = program.high_priority()};
-  const auto offer = [&](TaskId task, Cycles when) {
-    if (when <= now) {
-      result.tasks |= bit(number(task));
-    } else {
-      result.next_look = std::min(result.next_look, when);
+void Pe::offer_wavelets(Candidates& result, Cycles now) {
+  const Bits high_priority = core_.program->high_priority();
+  for (InputQueue* input : ramp_.inputs()) {
+    if (input->being_read || core_.tasks.is_blocked(input->data_task)) {
+      continue;
     }
-  };
-
-  offer(kCommandTask, host_.command_due());
-  offer(kTeardownTask, teardown_due());
-  for (const unsigned index : EachBit{listening_queues()}) {
-    InputQueue& input = *ramp_.inputs()[index];
-    const Cycles arrival = input.being_read ? kNever : input.queue.arrival(now);
-    if (const auto task = arrival != kNever ? task_for(input) : std::nullopt) {
-      offer(*task, arrival);
+    input->alert(kMainThreadBit);
+    const Cycles arrival = input->arrival(now);
+    if (const auto task = arrival != kNever ? task_for(*input) : std::nullopt) {
+      result.offer(*task, arrival, now);
       // A control task also has the priority of the color that carries it.
-      if ((program.high_priority() & bit(number(input.data_task))) != 0 && arrival <= now) {
+      if ((high_priority & bit(number(input->data_task))) != 0 && arrival <= now) {
         result.high_priority |= bit(number(*task));
       }
     }
   }
-  return result;
 }
 
 Task Pe::enter(TaskId task, Cycles now) {
-  for (const unsigned index : EachBit{listening_queues()}) {
-    InputQueue& input = *ramp_.inputs()[index];
-    if (!input.being_read && input.queue.arrival(now) <= now && task_for(input) == task) {
-      return enter_wavelet_task(task, input, now);
+  for (InputQueue* input : ramp_.inputs().first(listens() ? ramp_.inputs().size() : 0)) {
+    if (!input->being_read && input->arrival(now) <= now && task_for(*input) == task) {
+      return enter_wavelet_task(task, *input, now);
     }
   }
   if (task == kCommandTask) {
@@ -194,9 +210,8 @@ Task Pe::enter(TaskId task, Cycles now) {
 
 Task Pe::enter_wavelet_task(TaskId task, InputQueue& input, Cycles now) {
   const Program::TaskInfo& info = core_.program->task(task);
-  const Wavelet wavelet = input.queue.front();
-  const Word word = core_.engine.trains.consume(wavelet);
-  input.queue.pop(core_.engine.wheel, now);
+  const Wavelet wavelet = input.front();
+  const Word word = input.take(core_.engine, now);
   if (!wavelet.is_control()) {
     return info.body(*this, word);
   }

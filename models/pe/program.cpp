@@ -47,13 +47,6 @@ ArrayRef Program::allocate_bytes(std::string name, std::int64_t bytes, int align
   return array;
 }
 
-const Program::ArrayInfo* Program::array_at(std::int32_t address) const {
-  const auto found = std::ranges::find_if(arrays_, [&](const ArrayInfo& array) {
-    return address >= array.address && address < array.address + array.bytes;
-  });
-  return found != arrays_.end() ? &*found : nullptr;
-}
-
 void Program::bind(TaskId id, TaskKind kind, WaveletTask body) {
   if (number(id) >= kTaskIds) {
     object(fmt::format("task id {} does not exist; the last is {}", number(id), kTaskIds - 1));
@@ -68,14 +61,13 @@ void Program::bind(TaskId id, TaskKind kind, WaveletTask body) {
   }
 }
 
-void Program::bind_local_task(TaskId id, LocalTask body) {
+void Program::check_local(TaskId id) {
   if (static_cast<int>(id) < config_.pe.first_local_task || number(id) > kLastLocalTask) {
     object(
         fmt::format("task id {} cannot be a local task; this machine has {} to {} "
                     "(pe.first_local_task)",
                     number(id), config_.pe.first_local_task, kLastLocalTask));
   }
-  bind(id, TaskKind::kLocal, [body = std::move(body)](Pe& pe, Word) { return body(pe); });
 }
 
 TaskId Program::bind_data_task(Color color, std::optional<QueueId> queue, WaveletTask body) {

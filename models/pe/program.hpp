@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <concepts>
 #include <cstddef>
 #include <functional>
 #include <map>
@@ -77,6 +78,12 @@ class Program {
   Array<T> allocate(std::string name, std::int64_t count, int alignment = sizeof(T)) {
     return {allocate_bytes(std::move(name), count * Array<T>::kElementBytes, alignment)};
   }
+  // What every PE finds in the array until it writes there.
+  template <class T>
+  [[nodiscard]] std::span<T> initial(Array<T> array) {
+    return {reinterpret_cast<T*>(arrays_[number(array.id)].initial.data()),
+            static_cast<std::size_t>(array.size())};
+  }
   template <class T>
   Fifo allocate_fifo(Array<T> storage, std::optional<TaskId> on_push = {},
                      std::optional<TaskId> on_pop = {}) {
@@ -84,7 +91,12 @@ class Program {
     return {static_cast<FifoId>(fifos_.size() - 1)};
   }
 
-  void bind_local_task(TaskId id, LocalTask body);
+  template <std::invocable<Pe&> Body = LocalTask>
+  void bind_local_task(TaskId id, Body body) {
+    check_local(id);
+    bind(id, TaskKind::kLocal,
+         [body = std::move(body)](Pe& pe, Word) mutable -> Task { return body(pe); });
+  }
   // Runs once for each wavelet of `color`. Where data tasks belong to queues, `queue` is required.
   // Returns the id by which to block it.
   TaskId bind_data_task(Color color, std::optional<QueueId> queue, WaveletTask body);
@@ -110,8 +122,6 @@ class Program {
   [[nodiscard]] Bytes memory_used() const { return Bytes{end_}; }
   [[nodiscard]] std::span<const ArrayInfo> arrays() const { return arrays_; }
   [[nodiscard]] const ArrayInfo& array(ArrayId id) const { return arrays_[number(id)]; }
-  // The array that holds a byte address, or null.
-  [[nodiscard]] const ArrayInfo* array_at(std::int32_t address) const;
   [[nodiscard]] std::span<const FifoInfo> fifos() const { return fifos_; }
   [[nodiscard]] const TaskInfo& task(TaskId id) const { return tasks_[number(id)]; }
   [[nodiscard]] std::span<const DataTaskInfo> inputs() const { return inputs_; }
@@ -126,6 +136,7 @@ class Program {
 
  private:
   ArrayRef allocate_bytes(std::string name, std::int64_t bytes, int alignment);
+  void check_local(TaskId id);
   void bind(TaskId id, TaskKind kind, WaveletTask body);
   Export& add_export(const std::string& name);
   void object(std::string objection);

@@ -4,14 +4,9 @@
 
 #include <algorithm>
 
-namespace wafersim {
+#include "models/fabric/pipe_keeper.hpp"
 
-Ramp::Ramp(PeCore& core, Router& router, Outlets& outlets)
-    : core_(core),
-      router_(router),
-      outlets_(outlets),
-      inputs_(&core.engine.arena),
-      outputs_(&core.engine.arena) {}
+namespace wafersim {
 
 void Ramp::check(Color color, QueueId id, std::string_view kind, const std::vector<int>& depths,
                  int reserved) const {
@@ -26,9 +21,14 @@ void Ramp::check(Color color, QueueId id, std::string_view kind, const std::vect
   }
 }
 
-InputQueue* Ramp::find_input(Color color) const {
-  const auto found = std::ranges::find(inputs_, color, &InputQueue::color);
-  return found != inputs_.end() ? *found : nullptr;
+Ramp::Key& Ramp::key_of(const InputQueue& queue) const {
+  const auto index = std::ranges::find(inputs(), &queue) - inputs().begin();
+  return inputs_.keys()[static_cast<std::size_t>(index)];
+}
+
+std::optional<QueueId> Ramp::id_of(const InputQueue& queue) const {
+  const QueueId id = key_of(queue).id;
+  return id != kNoId ? std::optional{id} : std::nullopt;
 }
 
 InputQueue& Ramp::add_input(std::optional<QueueId> id) {
@@ -36,20 +36,12 @@ InputQueue& Ramp::add_input(std::optional<QueueId> id) {
   const FabricConfig& fabric = engine.config.fabric;
   const int depth = id ? core_.config().input_queues[number(*id)] : core_.config().task_queue;
   const auto on_the_ramp = static_cast<int>(fabric.ramp_latency.count()) * fabric.link_width;
-  const Queue::Consumer pe{&core_.inbox, static_cast<unsigned>(inputs_.size())};
-  inputs_.reserve(2);
-  InputQueue& queue =
-      *inputs_.emplace_back(&engine.arena.make<InputQueue>(engine, depth + on_the_ramp, pe));
-  queue.id = id;
-  queue.queue.alert(PeCore::kNoThread);
-  return queue;
+  return inputs_.add({Color{}, id.value_or(kNoId)},
+                     engine.arena.make<InputQueue>(engine, depth + on_the_ramp, core_.id));
 }
 
-InputQueue& Ramp::input(Color color, std::optional<QueueId> id) {
+InputQueue& Ramp::bind_input(Color color, std::optional<QueueId> id) {
   InputQueue* queue = find_input(color);
-  if (queue != nullptr && queue->id == id) {
-    return *queue;
-  }
   const Config& config = core_.engine.config;
   if (id) {
     check(color, *id, "input", config.pe.input_queues, config.memcpy.input_queues);
@@ -61,56 +53,73 @@ InputQueue& Ramp::input(Color color, std::optional<QueueId> id) {
     core_.fault(*objection);
   }
 
-  const auto taken = std::ranges::find(inputs_, id, &InputQueue::id);
-  if (id && taken != inputs_.end()) {
-    queue = *taken;
+  queue = inputs_.find_if([id](Key each) { return each.id == id; });
+  if (queue != nullptr) {
     router_.connect_ramp(queue->color, nullptr);
-    if (queue->being_read || queue->queue.size(core_.now()) != 0) {
+    if (queue->being_read || queue->size(core_.now()) != 0) {
       core_.fault(fmt::format("input queue {} is wanted for color {} while color {} is using it",
                               number(*id), number(color), number(queue->color)));
     }
   } else {
     queue = &add_input(id);
   }
-  queue->color = color;
+  queue->color = key_of(*queue).color = color;
   const bool by_queue = config.pe.data_tasks == DataTaskBinding::kQueue && id;
   queue->data_task = static_cast<TaskId>(by_queue ? number(*id) : number(color));
   data_tasks_ |= bit(number(queue->data_task));
   // Streamed H2D data comes from the memcpy thread, not down the ramp.
   if ((core_.engine.input_streams & bit(number(color))) == 0) {
-    router_.connect_ramp(color, &queue->queue);
+    router_.connect_ramp(color, queue);
   }
   return *queue;
 }
 
 // Each color that an output queue has served keeps a ring of its own.
-Queue& Ramp::output(Color color, QueueId id) {
-  const Config& config = core_.engine.config;
-  Lane* lane = nullptr;
-  for (const OutputQueue& output : outputs_) {
-    if (output.id != id) {
+Lane& Ramp::output(Color color, QueueId id) {
+  const Key key{color, id};
+  if (core_.config().data_tasks == DataTaskBinding::kQueue) {
+    check_drained(key);
+  }
+  Lane* lane = outputs_.find_if([key](Key each) { return each == key; });
+  return lane != nullptr ? *lane : add_output(key);
+}
+
+Queue& Ramp::outlet(Lane& output, const FabricOut& out) {
+  PipeKeeper* pipes = core_.engine.pipes;
+  if (out.control || out.advance_switch) {
+    router_.lift_pipes(out.color);
+  } else if (output.pipe() == nullptr && pipes != nullptr) {
+    pipes->try_to_lay(core_.at, output);
+  }
+  return output.pipe() != nullptr ? *output.pipe() : output;
+}
+
+void Ramp::check_drained(Key wanted) {
+  for (unsigned index = 0; index < outputs_.size(); ++index) {
+    const auto [color, id] = outputs_.keys()[index];
+    if (id != wanted.id || color == wanted.color) {
       continue;
     }
-    if (output.color == color) {
-      lane = output.lane;
-    } else if (config.pe.data_tasks == DataTaskBinding::kQueue &&
-               output.lane->queue.size(core_.now()) != 0) {
+    router_.lift_pipes(color);
+    if (outputs_[index].size(core_.now()) != 0) {
       core_.fault(fmt::format("output queue {} changes to color {} before color {} has drained",
-                              number(id), number(color), number(output.color)));
+                              number(id), number(wanted.color), number(color)));
     }
   }
-  if (lane == nullptr) {
-    check(color, id, "output", config.pe.output_queues, 1);
-    if (const auto objection = objection_to(color, config.fabric)) {
-      core_.fault(*objection);
-    }
-    lane = &router_.add_output_queue(config.pe.output_queues[number(id)], color);
-    outputs_.push_back({lane, color, id});
-    if ((core_.engine.output_streams & bit(number(color))) != 0) {
-      open_outlet(color);
-    }
+}
+
+Lane& Ramp::add_output(Key key) {
+  const Config& config = core_.engine.config;
+  const auto [color, id] = key;
+  check(color, id, "output", config.pe.output_queues, 1);
+  if (const auto objection = objection_to(color, config.fabric)) {
+    core_.fault(*objection);
   }
-  return lane->queue;
+  Lane& lane = router_.add_output_queue(config.pe.output_queues[number(id)], color);
+  if ((core_.engine.output_streams & bit(number(color))) != 0) {
+    open_outlet(color);
+  }
+  return outputs_.add(key, lane);
 }
 
 void Ramp::open_outlet(Color color) {

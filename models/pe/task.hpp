@@ -5,13 +5,15 @@
 #include <coroutine>
 #include <utility>
 
+#include "models/engine/recycled.hpp"
+
 namespace wafersim {
 
 class [[nodiscard]] Task {
  public:
   // NOLINTBEGIN(readability-identifier-naming, readability-convert-member-functions-to-static):
   // the language fixes these names and calls them on objects.
-  struct promise_type {
+  struct promise_type : Recycled {
     struct ReturnToCaller : std::suspend_always {
       std::coroutine_handle<> caller;
       [[nodiscard]] std::coroutine_handle<> await_suspend(

@@ -1,6 +1,5 @@
 // One live operation with a fabric or FIFO operand, on a microthread or on the main thread. It
-// steps one element at a time or, under a lease, computes its elements only when someone needs
-// them.
+// steps one element at a time, unless it has a ThreadLease.
 #pragma once
 
 #include <array>
@@ -16,93 +15,195 @@ namespace wafersim {
 struct Streams {
   std::array<InputQueue*, 2> inputs{};
   Queue* output = nullptr;
-  FabricOut out{};
+  // Whether the output is a pipe.
+  bool piped = false;
+  const FabricOut* out = nullptr;
   // By operand, the destination first.
   std::array<FifoState*, kOperands> fifos{};
-
-  [[nodiscard]] bool uses_fifo() const {
-    return fifos[0] != nullptr || fifos[1] != nullptr || fifos[2] != nullptr;
-  }
+  bool uses_fifo = false;
 };
 
-class Thread final : public TrainSource, public Recycled<Thread> {
+class Thread final : public Recycled {
  public:
+  // The bits of a PE's Wheel::awake() go by priority, with this many for each.
+  static constexpr unsigned kPerPriority = 16;
+
+  // Which queues it has, as bits.
+  enum class Form : std::uint8_t { kGeneral, kReceive, kSend, kRelay };
+
   // `index` is its place on the datapath.
   Thread(PeCore& core, unsigned index, const Instruction& instruction, const Operands& operands,
-         std::int64_t length, const Streams& streams, const Async& async);
-  Thread(const Thread&) = delete;
-  Thread& operator=(const Thread&) = delete;
-  ~Thread() override;
+         std::int64_t length);
+  void connect(PeCore& core, const Streams& streams, const Async& async);
 
-  [[nodiscard]] unsigned index() const { return index_; }
+  [[nodiscard]] unsigned index() const { return part_ % kPerPriority; }
+  // Its bit in Wheel::awake().
+  [[nodiscard]] unsigned part() const { return part_; }
   [[nodiscard]] const Operation& operation() const { return operation_; }
-  [[nodiscard]] const Streams& streams() const { return streams_; }
-  [[nodiscard]] const Async& async() const { return async_; }
+  // By source. A thread with one input has it in the first place.
+  [[nodiscard]] std::array<InputQueue*, 2> inputs() const {
+    return {input_, extras_ ? extras_->second_input : nullptr};
+  }
+  [[nodiscard]] Queue* output() const { return output_; }
+  // Of the output, if there is one.
+  [[nodiscard]] Cycles latency() const { return Cycles{latency_}; }
+  [[nodiscard]] Color color() const { return color_; }
+  [[nodiscard]] QueueId queue() const { return queue_; }
+  [[nodiscard]] Cycles start() const { return start_; }
   [[nodiscard]] std::int64_t done() const { return done_; }
-  [[nodiscard]] bool finished() const { return done_ == operation_.length() || interrupted_; }
-  // Whether a control wavelet ended it.
-  [[nodiscard]] bool interrupted() const { return interrupted_; }
+  [[nodiscard]] bool finished() const {
+    return done_ == operation_.length() || (extras_ && extras_->interrupted);
+  }
+  // The short way to step it, if there is one: its operation is plain and takes a cycle per
+  // element, it has no extras, it is not about to try for a lease, and nothing is measured.
+  [[nodiscard]] Form form() const { return form_; }
+  // Whether that way serves in this cycle too: there is no train to join.
+  template <Form F>
+  [[nodiscard, gnu::always_inline]] bool keeps_form() const {
+    return (!receives(F) || (!input_->has_beats() && input_->head().wavelet.train() == kNoTrain)) &&
+           (!sends(F) || !output_->has_beats());
+  }
 
-  // When its operands allow the next element.
-  [[nodiscard, gnu::always_inline]] Cycles ready(Cycles now) {
+  // When its operands allow the next element. A short way may give a time later than kNever.
+  template <Form F = Form::kGeneral>
+  [[nodiscard, gnu::always_inline]] Cycles ready(const PeCore& core, Cycles now) {
     Cycles ready = start_;
-    for (InputQueue* input : streams_.inputs) {
-      if (input != nullptr) {
-        ready = std::max(ready, input->queue.arrival(now));
+    if (has_input<F>()) {
+      ready = std::max(ready, is_short(F) ? input_->head().arrival() : input_->arrival(now));
+      if (!is_short(F) && extras_ && extras_->second_input != nullptr) {
+        ready = std::max(ready, extras_->second_input->arrival(now));
       }
     }
-    if (streams_.output != nullptr && ready != kNever) {
-      ready = std::max(ready, streams_.output->room(now, {&core_.inbox, index_}));
+    if (has_output<F>() && (F == Form::kSend || ready < kNever)) {
+      ready = std::max(ready, output_->room<beats(F)>(now, {core.id, part_}));
     }
     return ready;
   }
+  [[gnu::always_inline]] void prefetch_state(Reach reach) const {
+    if (reach == Reach::kOnePointer) {
+      prefetch(this);
+      prefetch(&train_);
+      return;
+    }
+    const Queue* queue = input_ != nullptr ? input_ : output_;
+    if (reach == Reach::kTwoPointers) {
+      prefetch(queue);
+    } else if (queue != nullptr) {
+      prefetch(input_ != nullptr ? &queue->head() : &queue->tail());
+    }
+  }
+  // For when its pipe is lifted.
+  void divert(Queue& output) {
+    output_ = &output;
+    latency_ = 1;
+  }
   // Whether a FIFO is empty or full against it, which the FIFO then remembers.
   [[nodiscard]] bool fifo_refuses() const;
-  void fire(Cycles now);
+  template <Form F>
+  void fire(Engine& engine, PeCore& core, Cycles now);
+  // Lets go of its queues, and activates or unblocks the task that was named for this.
+  void complete(PeCore& core);
   // What has held it up, if its next element is not computed before `when`.
   [[nodiscard]] Gap hindrance(Cycles now, Cycles when) const;
-  void trace(Cycles end) const;
+  void trace(const PeCore& core, Cycles end) const;
 
-  // For a thread whose next element is due now. A lease can replace that and the following ones.
-  [[nodiscard]] bool wants_lease() { return done_ >= next_try_ && can_lease(); }
-  void back_off();
-  // Returns when to review the lease.
-  Cycles begin_lease(Cycles now);
-  // Returns when to review it again, or nothing if stepping would now differ from the lease.
-  std::optional<Cycles> renew_lease(Cycles now);
-  // Returns the time of the lease's last element, if it had any.
-  std::optional<Cycles> end_lease(Cycles now);
-
-  std::optional<TrainPrefix> produce(std::int64_t words) override;
+  // Whether it is time to try for a lease. A try that comes to little lengthens the wait for the
+  // next.
+  [[nodiscard]] bool wants_lease() const { return done_ >= next_try_; }
+  void back_off(Trains& trains);
+  // Whether form() may have to change, or the operation has ended.
+  [[nodiscard]] bool at_milestone() const { return done_ == milestone_; }
+  void choose_form();
 
  private:
-  struct Lease : Recycled<Lease> {
-    Beat beat;
-    std::int64_t first_element = 0;
-    std::array<Wavelet, 2> first_inputs{};
-    // Statistics need every gap in a lease to have the same cause.
-    Gap gap{};
+  friend class ThreadLease;
+
+  static constexpr bool is_short(Form form) { return form != Form::kGeneral; }
+  static constexpr bool receives(Form form) { return (number(form) & number(Form::kReceive)) != 0; }
+  static constexpr bool sends(Form form) { return (number(form) & number(Form::kSend)) != 0; }
+  static constexpr Beats beats(Form form) {
+    return is_short(form) ? Beats::kNone : Beats::kPossible;
+  }
+  template <Form F>
+  [[nodiscard]] bool has_input() const {
+    return is_short(F) ? receives(F) : input_ != nullptr;
+  }
+  template <Form F>
+  [[nodiscard]] bool has_output() const {
+    return is_short(F) ? sends(F) : output_ != nullptr;
+  }
+
+  // What few threads need.
+  struct Extras : Recycled {
+    InputQueue* second_input = nullptr;
+    std::array<FifoState*, kOperands> fifos{};
+    std::optional<Async::OnControl> on_control;
+    // Whether a control wavelet has ended it.
+    bool interrupted = false;
   };
 
-  bool can_lease();
-  [[nodiscard]] Wavelet outgoing(Word result);
-  [[nodiscard]] std::int64_t steady_elements(Beat beat, std::int64_t element);
-  [[nodiscard]] bool gaps_are_counted(Beat beat) const;
-  void compute_to(std::int64_t end);
+  bool take_operands(PeCore& core, Cycles now, std::array<Word, 2>& streamed);
+  template <Form F>
+  [[nodiscard]] Wavelet outgoing(Trains& trains, Word result);
 
-  PeCore& core_;
   Cycles start_;
   std::int64_t done_ = 0;
-  Streams streams_;
-  TrainId train_ = kNoTrain;
-  bool interrupted_ = false;
-  std::uint8_t index_;
-  Async async_;
+  InputQueue* input_ = nullptr;
+  Queue* output_ = nullptr;
+  std::unique_ptr<Extras> extras_;
+  std::uint16_t milestone_ = 0;
+  std::uint16_t latency_ = 1;
+  std::uint8_t part_;
+  Form form_ = Form::kGeneral;
+  bool control_ = false;
+  bool advances_switch_ = false;
   Operation operation_;
-  // Leases that end early cost more than stepping, so each one doubles the wait for the next try.
-  std::int64_t next_try_ = 0;
-  int back_off_ = 1;
-  std::unique_ptr<Lease> lease_;
+  TrainId train_ = kNoTrain;
+  // Never, for a thread that cannot have a lease.
+  std::uint16_t next_try_ = kEndless;
+  std::uint16_t index_stamp_ = 0;
+  Color color_{};
+  QueueId queue_{};
+  std::uint8_t back_off_ = 1;
+  bool plain_ = false;
+  std::optional<TaskId> activate_;
+  std::optional<TaskId> unblock_;
 };
+
+template <Thread::Form F>
+[[gnu::always_inline]] inline Wavelet Thread::outgoing(Trains& trains, Word result) {
+  result =
+      operation_.dest_bytes() == kWordBytes ? result : join_halves(index_stamp_, low_half(result));
+  Wavelet wavelet = control_ ? Wavelet::control(result) : Wavelet::data(result);
+  if (!is_short(F) && train_ != kNoTrain) {
+    Train& train = trains[train_];
+    train.words[static_cast<std::size_t>(train.produced++)] = result;
+    ++train.references;
+    wavelet = Wavelet::in_train(train_, static_cast<Word>(done_));
+  }
+  wavelet = wavelet.bound_for({Port::kUpRamp});
+  const bool advances = !is_short(F) && advances_switch_ && done_ + 1 == operation_.length();
+  return advances ? wavelet.advancing_switch() : wavelet;
+}
+
+template <Thread::Form F>
+[[gnu::always_inline]] inline void Thread::fire(Engine& engine, PeCore& core, Cycles now) {
+  std::array<Word, 2> streamed{};
+  if (receives(F)) {
+    streamed.fill(input_->front().payload());
+    input_->pop<Beats::kNone>(engine.wheel, now);
+  } else if (!is_short(F) && !take_operands(core, now, streamed)) {
+    return;
+  }
+  const Word result = operation_.compute_one<is_short(F)>(core, done_, streamed);
+  if (has_output<F>()) {
+    output_->push<beats(F)>(engine.wheel, outgoing<F>(engine.trains, result), now + latency());
+  } else if (is_short(F) || !extras_ || extras_->fifos[0] == nullptr) {
+    operation_.store<is_short(F)>(core, done_, result);
+  } else {
+    extras_->fifos[0]->push(core, result);
+  }
+  ++done_;
+}
 
 }  // namespace wafersim

@@ -77,6 +77,8 @@ TEST_F(Spmv, RefusalsSayWhatWouldWork) {
   EXPECT_THAT(refusal("spmv", grid(2, 3)), HasSubstr("at least 4 rows"));
   EXPECT_THAT(refusal("spmv", grid(8000, 8000)), HasSubstr("the wafer has"));
   EXPECT_THAT(refusal("spmv", generated("uniform", 5000, 200'000)), HasSubstr("It fits on"));
+  EXPECT_THAT(refusal("spmv", generated("uniform", 1'000'000, 20'000'000)),
+              HasSubstr("It should fit on"));
   EXPECT_THAT(refusal("spmv", "kernel.generate.rows=10"), HasSubstr("kernel.matrix to null"));
   EXPECT_THAT(refusal("spmv", R"(kernel.matrix="")"), HasSubstr("kernel.matrix is empty"));
   EXPECT_THAT(refusal("spmv", "pe.memory=1KiB"), HasSubstr("for its code"));

@@ -15,7 +15,12 @@ using testing::Pair;
 std::vector<std::pair<std::int64_t, unsigned>> drain(Wheel& wheel) {
   std::vector<std::pair<std::int64_t, unsigned>> steps;
   for (Cycles due = wheel.next_due(); due != kNever; due = wheel.next_due()) {
-    wheel.run(due, [&](ActorId actor) { steps.emplace_back(due.count(), number(actor)); });
+    wheel.run(due, [&](Wheel::Batch batch) {
+      wheel.step_each(batch, [&](ActorId actor, Cycles now) {
+        steps.emplace_back(now.count(), number(actor));
+        return kNever;
+      });
+    });
   }
   return steps;
 }

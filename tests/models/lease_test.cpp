@@ -8,22 +8,25 @@
 namespace wafersim {
 namespace {
 
-class RandomWorkloads : public testing::TestWithParam<int> {};
+using Generator = std::string (*)(std::uint64_t seed, bool trains);
+
+class RandomWorkloads : public testing::TestWithParam<std::tuple<Generator, int>> {};
 
 // WAFERSIM_SEEDS sets the number of seeds in each batch, for a longer search.
 TEST_P(RandomWorkloads, GiveTheSameResultsWithTrainsOnAndOff) {
   const char* wanted = std::getenv("WAFERSIM_SEEDS");
   const int seeds = wanted != nullptr ? std::stoi(wanted) : 250;
+  const Generator run = std::get<0>(GetParam());
   int finished = 0;
   std::array<std::int64_t, 2> steps{};
   for (int i = 0; i < seeds; ++i) {
-    const std::uint64_t seed = (static_cast<std::uint64_t>(GetParam()) * 1'000'000) + i;
+    const std::uint64_t seed =
+        (static_cast<std::uint64_t>(std::get<1>(GetParam())) * 1'000'000) + i;
     SCOPED_TRACE(testing::Message() << "seed " << seed);
     std::array<std::string, 2> observed;
     for (const std::size_t trains : {0U, 1U}) {
       std::string text;
-      ASSERT_NO_THROW(text =
-                          in_child_process([&] { return run_random_workload(seed, trains == 1); }));
+      ASSERT_NO_THROW(text = in_child_process([&] { return run(seed, trains == 1); }));
       int status = 0;
       std::int64_t taken = 0;
       std::istringstream(text) >> status >> taken;
@@ -38,7 +41,11 @@ TEST_P(RandomWorkloads, GiveTheSameResultsWithTrainsOnAndOff) {
   EXPECT_LT(steps[1], steps[0] * 9 / 10);
 }
 
-INSTANTIATE_TEST_SUITE_P(Batches, RandomWorkloads, testing::Range(0, 4));
+INSTANTIATE_TEST_SUITE_P(Batches, RandomWorkloads,
+                         testing::Combine(testing::Values(run_random_workload,
+                                                          run_random_neighbors),
+                                          testing::Range(0, 4)),
+                         [](const auto& batch) { return std::to_string(batch.index); });
 
 struct StreamShape {
   const char* name;

@@ -4,6 +4,7 @@
 
 #include <deque>
 
+#include "tests/models/observed.hpp"
 #include "tests/models/random_choices.hpp"
 #include "tests/models/random_routes.hpp"
 #include "tests/rig.hpp"
@@ -37,40 +38,6 @@ struct Tile {
   std::string log;
 };
 
-std::string counters_of(const RunOutcome& outcome) {
-  std::string text;
-  for (const auto& [cause, cycles] : outcome.phases) {
-    text += fmt::format("{} {}\n", cause.key, cycles.count());
-  }
-  const Statistics& statistics = outcome.statistics;
-  for (const auto& [busy, waiting, blocked, idle] : statistics.pes) {
-    text += fmt::format("pe {} {} {} {}\n", busy.count(), waiting.count(), blocked.count(),
-                        idle.count());
-    if (busy + waiting + blocked + idle != outcome.cycles ||
-        std::min({busy, waiting, blocked, idle}) < 0_cycles) {
-      throw std::logic_error("a PE's cycles do not add up: " + text);
-    }
-  }
-  std::int64_t hops = 0;
-  for (const LinkUse& link : statistics.links) {
-    text += fmt::format("link {} {} {} {} {} {}\n", link.at.x, link.at.y, name_of(link.port),
-                        number(link.color), link.wavelets, link.stalls.count());
-    hops += is_link(link.port) ? link.wavelets : 0;
-  }
-  if (!statistics.pes.empty() && hops != outcome.wavelet_hops) {
-    throw std::logic_error("the links' wavelets do not add up to the hops");
-  }
-  for (const BufferUse& buffer : statistics.buffers) {
-    text += fmt::format("buffer {} {}\n", buffer.words, buffer.peak);
-  }
-  for (const ChannelTransfer& transfer : statistics.transfers) {
-    text += fmt::format("channel {} {}\n", transfer.start.count(), transfer.end.count());
-  }
-  const Trace& trace = outcome.trace;
-  return text + fmt::format("trace {} {} {}\n", trace.tasks.size(), trace.operations.size(),
-                            trace.wavelets.size());
-}
-
 class Workload {
  public:
   Workload(std::uint64_t seed, bool trains) : choose_(seed) {
@@ -98,31 +65,16 @@ class Workload {
 
   std::string run() {
     const RunOutcome outcome = rig_.run_host([&](Runtime& runtime) { drive(runtime); });
-    std::string text = fmt::format("{} {}\n{} cycles, {} hops, {}\n{}\n", number(outcome.status),
-                                   rig_.wafer().steps(), outcome.cycles.count(),
-                                   outcome.wavelet_hops, outcome.message, host_log_);
-    for (const CommandRecord& record : outcome.host) {
-      text +=
-          fmt::format("{} {} {}\n", record.issued.count(), record.returned.value_or(kNever).count(),
-                      record.completed.value_or(kNever).count());
-    }
+    std::string text = observed(outcome, rig_.wafer()) + host_log_;
     for_each_coord(size_, [&](Coord at) {
       text += fmt::format("({}, {}) {} {} {}\n", at.x, at.y, tile(at).log,
                           digest(rig_.contents(at, tile(at).output)),
                           digest(rig_.contents(at, tile(at).host_data)));
     });
-    return text + counters_of(outcome);
+    return text;
   }
 
  private:
-  static std::uint64_t digest(std::span<const Word> words) {
-    std::uint64_t sum = 0;
-    for (const Word word : words) {
-      sum = mix(sum + word + 1);
-    }
-    return sum;
-  }
-
   Tile& tile(Coord at) { return tiles_[size_.index(at)]; }
   void log(Pe& pe, std::string_view what, Word value = 0) {
     tile(pe.at()).log += fmt::format("{}{}@{} ", what, value, pe.true_time().count());

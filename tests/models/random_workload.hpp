@@ -9,5 +9,7 @@ namespace wafersim {
 
 // The first line gives the status and the simulator's steps; the rest, everything observable.
 std::string run_random_workload(std::uint64_t seed, bool trains);
+// The same for short transfers between a few neighbors, and all that can disturb them.
+std::string run_random_neighbors(std::uint64_t seed, bool trains);
 
 }  // namespace wafersim

@@ -1,0 +1,30 @@
+// A large wafer's state is far bigger than the cache, and most of a step would be spent waiting for
+// memory, one pointer after the other. So the wafer looks at the actors that are due next, and has
+// each fetch one more level of its state as its turn comes nearer.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "models/engine/arena.hpp"
+
+namespace wafersim {
+
+// How many pointers lie between an actor and what it is to fetch. The nearer levels are in cache.
+enum class Reach : std::uint8_t { kItself, kOnePointer, kTwoPointers, kThreePointers };
+
+[[gnu::always_inline]] inline void prefetch(const void* address) {
+  __builtin_prefetch(address);
+  // Without this, GCC drops calls of functions that only prefetch.
+  asm volatile("");
+}
+
+[[gnu::always_inline]] inline void prefetch(const void* first, const void* end) {
+  const auto* last = static_cast<const std::byte*>(end) - 1;
+  for (const auto* at = static_cast<const std::byte*>(first); at < last; at += kCacheLine) {
+    prefetch(at);
+  }
+  prefetch(last);
+}
+
+}  // namespace wafersim

@@ -1,0 +1,89 @@
+// A router's step in the common case, which the wafer's loop takes in whole.
+#pragma once
+
+#include <algorithm>
+
+#include "models/fabric/router.hpp"
+
+namespace wafersim {
+
+// The common move: a data wavelet of a simple lane, into a queue that takes it as it is.
+[[gnu::always_inline]] inline Router::Attempt Router::forward(const Turn& turn, Lane& lane,
+                                                              unsigned index, Cycles& next_look) {
+  const auto& [engine, awake, now] = turn;
+  Queue* const target = lane.usual_target();
+  const Port port = lane.usual_port();
+  if (target == nullptr || lane.has_beats() || !target->steps_in_from(opposite(port)))
+      [[unlikely]] {
+    return Attempt::kUnusual;
+  }
+  const Cycles arrival = lane.head().arrival();
+  const Cycles credit = target->tail().credit();
+  if (arrival > now || credit > now) [[unlikely]] {
+    const Cycles ready = arrival > now ? arrival : credit;
+    if (ready > kNever) {
+      if (!target->has_ring()) {
+        return Attempt::kUnusual;
+      }
+      awake &= ~bit(index);
+      if (arrival <= now) {
+        target->await_room({id_, index});
+      }
+    }
+    next_look = std::min(next_look, ready);
+    return Attempt::kWaits;
+  }
+  const Wavelet wavelet = lane.head().wavelet;
+  if (!wavelet.is_plain()) [[unlikely]] {
+    return Attempt::kUnusual;
+  }
+
+  arbiters_[number(port)].set_winner(index);
+  engine.wavelet_hops += is_link(port) ? 1 : 0;
+  engine.note_movement(now);
+  target->push<Beats::kNone>(engine.wheel, wavelet.bound_for(target->onward()),
+                             now + latency(port));
+  if (is_link(port)) {
+    __builtin_prefetch(static_cast<Lane*>(target)->usual_target());
+  }
+  lane.pop<Beats::kNone>(engine.wheel, now);
+  const Cycles following = lane.head().arrival();
+  awake &= ~(static_cast<Bits>(following > kNever) << index);
+  next_look = std::min(next_look, following);
+  return Attempt::kMoved;
+}
+
+// Simple lanes ask for their port in turn, and the first that can move takes it.
+[[gnu::always_inline]] inline Cycles Router::step(const Turn& turn) {
+  const auto& [engine, awake, now] = turn;
+  Bits rest = awake;
+  if ((rest & ~simple_) != 0 || full_steps_from_ <= now || host_may_pass(now)) [[unlikely]] {
+    return step_in_full(now);
+  }
+  Cycles next_look = next_review_;
+  while (rest != 0) {
+    const unsigned port = number(lanes_[*EachBit{rest}].usual_port());
+    const Bits sharers = port_lanes_[port] | (rest & -rest);
+    Bits rivals = rest & sharers;
+    if ((sharers & held_) != 0) [[unlikely]] {
+      return std::min(next_look, arbitrate(rest, now));
+    }
+    for (;;) {
+      const bool contested = (rivals & (rivals - 1)) != 0;
+      const unsigned index = contested ? arbiters_[port].peek(rivals) : *EachBit{rivals};
+      const Attempt attempt = forward(turn, lanes_[index], index, next_look);
+      if (attempt == Attempt::kUnusual) [[unlikely]] {
+        return std::min(next_look, arbitrate(rest, now));
+      }
+      if (attempt == Attempt::kMoved || !contested) [[likely]] {
+        next_look = contested ? now : next_look;
+        break;
+      }
+      rivals &= ~bit(index);
+    }
+    rest &= ~sharers;
+  }
+  return next_look;
+}
+
+}  // namespace wafersim

@@ -1,0 +1,224 @@
+#include <fmt/format.h>
+
+#include <deque>
+
+#include "tests/models/observed.hpp"
+#include "tests/models/random_choices.hpp"
+#include "tests/models/random_workload.hpp"
+#include "tests/rig.hpp"
+
+namespace wafersim {
+namespace {
+
+class Neighbors {
+ public:
+  Neighbors(std::uint64_t seed, bool trains) : choose_(seed) {
+    choose_machine(choose_, rig_.config);
+    rig_.config.engine.trains = trains;
+    rig_.observation.statistics = choose_.one_in(8);
+    size_ = {choose_.in(2, 5), choose_.in(1, 4)};
+    Wafer& wafer = rig_.build(size_);
+    if (const int side = choose_.in(0, 3); trains && side > 0) {
+      wafer.always_run_in_blocks(side);
+    }
+    tiles_.resize(static_cast<std::size_t>(size_.area()));
+    for_each_coord(size_, [&](Coord at) { add_tile(at); });
+    for (int color = choose_.in(1, 14); color-- > 0;) {
+      add_flow(static_cast<Color>(color));
+    }
+  }
+
+  std::string run() {
+    const RunOutcome outcome = rig_.run_host([&](Runtime& runtime) { drive(runtime); });
+    std::string text = observed(outcome, rig_.wafer());
+    for_each_coord(size_, [&](Coord at) {
+      text += fmt::format("({}, {}) {} {}\n", at.x, at.y, tile(at).log,
+                          digest(rig_.contents(at, tile(at).received)));
+    });
+    return text;
+  }
+
+ private:
+  static constexpr int kLongestFlow = 200;
+  // Every PE is busy for this long if it promises to stay in its column.
+  static constexpr Cycles kColumnPromise{900};
+
+  enum class Promise : std::uint8_t { kNone, kRow, kColumn };
+  // What one task does: it computes, may rewrite a route, starts an operation and computes again.
+  struct Piece {
+    Instruction instruction;
+    Cycles before;
+    Cycles after;
+    std::optional<std::pair<Color, Route>> rewrite{};
+  };
+  struct Sequence {
+    std::deque<Piece> pieces;
+    Priority priority = Priority::kLow;
+  };
+  struct NeighborTile {
+    Array<Word> sent;
+    Array<Word> received;
+    // By queue id, and so by microthread: 1 to 3 send, and 4 to 7 receive.
+    std::array<Sequence, kMicrothreads> sequences;
+    int running = 0;
+    std::string log;
+  };
+
+  NeighborTile& tile(Coord at) { return tiles_[size_.index(at)]; }
+  static TaskId task_of(std::size_t queue) {
+    return static_cast<TaskId>(queue < 4 ? 23 + queue : 13 + queue);
+  }
+  Cycles some_work() { return Cycles{choose_.one_in(2) ? choose_.in(1, 60) : 0}; }
+
+  void add_tile(Coord at) {
+    Program& program = rig_.program(at);
+    NeighborTile& own = tile(at);
+    own.sent = program.allocate<Word>("sent", kLongestFlow);
+    own.received = program.allocate<Word>("received", kLongestFlow);
+    std::ranges::copy(counting(kLongestFlow, static_cast<Word>(choose_.in(1, 1 << 30))),
+                      program.initial(own.sent).begin());
+    program.export_array("sent", own.sent);
+    for (std::size_t queue = 1; queue < kMicrothreads; ++queue) {
+      own.sequences[queue].priority =
+          choose_.among({Priority::kLow, Priority::kMedium, Priority::kMedium, Priority::kHigh});
+      program.bind_local_task(task_of(queue), [this, queue](Pe& pe) { return go_on(pe, queue); });
+    }
+    program.export_function("go", [this](Pe& pe) { return begin(pe); });
+  }
+
+  Task begin(Pe& pe) {
+    tile(pe.at()).running = kMicrothreads - 1;
+    for (std::size_t queue = 1; queue < kMicrothreads; ++queue) {
+      pe.activate(task_of(queue));
+    }
+    if (promise_ == Promise::kRow) {
+      pe.promise_to_stay_in_row();
+    } else if (promise_ == Promise::kColumn) {
+      pe.promise_to_stay_in_column(kColumnPromise);
+    } else {
+      pe.unblock_cmd_stream();
+    }
+    return {};
+  }
+
+  Task go_on(Pe& pe, std::size_t queue) {
+    NeighborTile& own = tile(pe.at());
+    own.log += fmt::format("{}@{}:{:x} ", queue, pe.true_time().count(),
+                           digest(pe.view(own.received)) % 4096);
+    Sequence& sequence = own.sequences[queue];
+    if (sequence.pieces.empty()) {
+      if (--own.running == 0 && promise_ != Promise::kNone) {
+        co_await pe.spend(promise_ == Promise::kColumn ? kColumnPromise : Cycles{});
+        // Unlike spend(), a write to a route waits until the cycles have passed.
+        co_await pe.set_color_config(Color{20}, {});
+        pe.unblock_cmd_stream();
+      }
+      co_return;
+    }
+    const Piece piece = sequence.pieces.front();
+    sequence.pieces.pop_front();
+    co_await pe.spend(piece.before);
+    if (piece.rewrite) {
+      const auto [color, route] = *piece.rewrite;
+      ColorConfig config{.route = {.rx = {}, .tx = route.tx}};
+      co_await pe.set_color_config(color, config);
+      co_await pe.spend(piece.after);
+      config.route = route;
+      co_await pe.set_color_config(color, config);
+    }
+    pe.start(piece.instruction, {.activate = task_of(queue), .priority = sequence.priority});
+    pe.charge(piece.after);
+  }
+
+  Port any_direction() {
+    const Port along_row = choose_.among({Port::kEast, Port::kWest});
+    const Port along_column = choose_.among({Port::kSouth, Port::kNorth});
+    const bool in_row = promise_ == Promise::kNone ? !choose_.one_in(3) : promise_ == Promise::kRow;
+    return in_row ? along_row : along_column;
+  }
+
+  // Cuts `words` into operations, each made by `make(first, count)`.
+  template <class Make>
+  void add_pieces(Sequence& sequence, int words, std::pair<Color, Route> route, Make make) {
+    for (int first = 0; first < words;) {
+      const int count = std::min(words - first, choose_.in(1, choose_.among({3, 25, 90})));
+      sequence.pieces.push_back({make(first, count), some_work(), some_work(),
+                                 choose_.one_in(25) ? std::optional{route} : std::nullopt});
+      first += count;
+    }
+  }
+
+  void add_flow(Color color) {
+    const Port port = any_direction();
+    const Coord from{choose_.in(0, size_.width - 1), choose_.in(0, size_.height - 1)};
+    const Coord next = neighbor(from, port);
+    const Coord to = choose_.one_in(6) ? neighbor(next, port) : next;
+    if (!size_.contains(to)) {
+      return;
+    }
+    const Route out{{Port::kRamp}, {port}};
+    const Route in{{opposite(port)}, {Port::kRamp}};
+    rig_.wafer().set_route(from, color, out);
+    rig_.wafer().set_route(to, color, in);
+    if (to != next) {
+      rig_.wafer().set_route(next, color, {{opposite(port)}, {port}});
+    }
+
+    // A queue that is in use takes this flow after the others, and so changes its color.
+    const int words = choose_.in(1, kLongestFlow);
+    const Op move = choose_.one_in(4) ? Op::kMov16 : Op::kMov32;
+    const auto send = [&](int count) {
+      const auto queue = static_cast<QueueId>(choose_.in(1, 3));
+      Sequence& sequence = tile(from).sequences[number(queue)];
+      add_pieces(sequence, count, {color, out}, [&](int first, int extent) {
+        if (choose_.one_in(25)) {
+          const FabricOut control{.color = color, .queue = queue, .extent = 1, .control = true};
+          sequence.pieces.push_back(
+              {{Op::kMov32, control, Scalar{ControlWord::commands({}).word()}}, {}, {}});
+        }
+        return Instruction{move, FabricOut{color, queue, extent},
+                           tile(from).sent.dsd(first, extent)};
+      });
+    };
+    const int second_half = choose_.one_in(8) ? words / 2 : 0;
+    send(words - second_half);
+    send(second_half);
+
+    const auto queue = static_cast<QueueId>(choose_.in(4, 7));
+    // Words left over can end in a fault, after which strips run on for longer.
+    const int unmatched =
+        choose_.one_in(40) ? choose_.in(promise_ == Promise::kNone ? -20 : 0, 1) : 0;
+    add_pieces(tile(to).sequences[number(queue)], std::min(words + unmatched, kLongestFlow),
+               {color, in}, [&](int first, int extent) {
+                 return Instruction{move, tile(to).received.dsd(first, extent),
+                                    FabricIn{color, queue, extent}};
+               });
+  }
+
+  void drive(Runtime& runtime) {
+    runtime.launch("go", {}, {.nonblock = promise_ == Promise::kNone});
+    for (int copies = choose_.in(0, 3); copies > 0; --copies) {
+      runtime.sleep(Seconds{1e-9 * choose_.in(0, 600)});
+      const int length = choose_.in(1, 20);
+      runtime.memcpy_h2d(runtime.get_id("sent"),
+                         Tensor(counting(static_cast<int>(size_.area()) * length)),
+                         runtime.whole_rectangle(), length, {.nonblock = true});
+    }
+    runtime.sleep(Seconds{20e-6});
+  }
+
+  Chooser choose_;
+  Promise promise_ =
+      choose_.among({Promise::kNone, Promise::kNone, Promise::kRow, Promise::kColumn});
+  Rig rig_;
+  Size size_;
+  std::vector<NeighborTile> tiles_;
+};
+
+}  // namespace
+
+std::string run_random_neighbors(std::uint64_t seed, bool trains) {
+  return Neighbors(seed, trains).run();
+}
+
+}  // namespace wafersim

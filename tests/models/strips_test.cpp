@@ -1,0 +1,57 @@
+// The promises by which rows or columns are run apart. The random workloads keep them.
+#include "tests/models/probes.hpp"
+
+namespace wafersim {
+namespace {
+
+// Every PE of a 2 x 2 wafer makes a promise, and much later PE (0, 0) does `deed`.
+std::string message_after(const std::function<void(Pe&)>& promise, const LocalTask& deed) {
+  Rig rig;
+  Wafer& wafer = rig.build({2, 2});
+  wafer.always_run_in_blocks(1);
+  wafer.set_route({0, 0}, Color{0}, {{Port::kRamp}, {Port::kEast}});
+  wafer.set_route({0, 0}, Color{1}, {{Port::kRamp}, {Port::kSouth}});
+  for_each_coord(wafer.size(), [&](Coord at) {
+    rig.program(at).export_function("go", [&](Pe& pe) -> Task {
+      promise(pe);
+      for (int round = 0; round < 10; ++round) {
+        pe.charge(100_cycles);
+        co_await pe.set_color_config(Color{2}, {});
+      }
+      if (pe.at() == Coord{}) {
+        co_await deed(pe);
+      }
+    });
+  });
+  return rig.run_host([](Runtime& runtime) { runtime.launch("go"); }).message;
+}
+
+LocalTask send_one_word(Color color) {
+  return [color](Pe& pe) -> Task {
+    co_await pe.run({Op::kMov32, FabricOut{color, QueueId{2}, 1}, Scalar{}});
+  };
+}
+
+void promise_column(Pe& pe) { pe.promise_to_stay_in_column(5000_cycles); }
+
+TEST(Promise, ToStayInTheRowIsBrokenBySendingSouth) {
+  EXPECT_THAT(message_after(&Pe::promise_to_stay_in_row, send_one_word(Color{1})),
+              testing::HasSubstr("SOUTH, although every PE has promised to stay in its row"));
+}
+
+TEST(Promise, ToStayInTheColumnIsBrokenBySendingEast) {
+  EXPECT_THAT(message_after(promise_column, send_one_word(Color{0})),
+              testing::HasSubstr("EAST, although every PE has promised to stay in its column"));
+}
+
+TEST(Promise, ToStayInTheColumnIsBrokenByEndingTheLaunch) {
+  const auto unblock = [](Pe& pe) -> Task {
+    pe.unblock_cmd_stream();
+    return {};
+  };
+  EXPECT_THAT(message_after(promise_column, unblock),
+              testing::HasSubstr("unblocks the command stream sooner than it has promised"));
+}
+
+}  // namespace
+}  // namespace wafersim
