@@ -4,11 +4,11 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include <fstream>
 #include <utility>
 #include <vector>
 
 #include "base/errors.hpp"
+#include "base/group_memory.hpp"
 #include "models/pe/pe.hpp"
 
 namespace wafersim {
@@ -29,8 +29,8 @@ Ceiling lowest_ceiling() {
           {Bytes{static_cast<std::int64_t>(limit.rlim_cur)}, "this process may use"});
     }
   }
-  if (std::int64_t bytes = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> bytes) {
-    ceilings.push_back({Bytes{bytes}, "this container may use"});
+  if (const std::optional<Bytes> limit = group_memory_limit()) {
+    ceilings.push_back({*limit, "this container or job may use"});
   }
   return std::ranges::min(ceilings, {}, &Ceiling::bytes);
 }
@@ -50,14 +50,14 @@ void refuse_beyond_ceiling(Size core, Bytes needed, std::string_view how_near) {
 Bytes footprint(const FabricConfig& fabric, Size core, const Demand& demand) {
   constexpr Bytes kProgram{16 << 20};
   // SystemC's name table and lists of children, and the wheel's entries.
-  constexpr Bytes kTileBookkeeping{400};
-  // A list's pointer to a part, and the allocator's own.
-  constexpr Bytes kPartBookkeeping{32};
-  constexpr std::int64_t kUsualLanes = 5;
+  constexpr Bytes kTileBookkeeping{480};
+  // A list's entry for a part, with its room to grow.
+  constexpr Bytes kPartBookkeeping{16};
+  constexpr std::int64_t kUsualLanes = 7;
   const Bytes tile =
       demand.ramp_device.value_or(Bytes{sizeof(Pe)}) + Bytes{sizeof(Router)} + kTileBookkeeping;
-  const Bytes lane = Bytes{sizeof(Lane)} + kPartBookkeeping +
-                     (Bytes{sizeof(Wavelet) + sizeof(Cycles)} * fabric.buffer_depth);
+  const Bytes lane =
+      Bytes{sizeof(Lane)} + kPartBookkeeping + (Bytes{sizeof(Slot)} * fabric.buffer_depth);
   const Bytes operation = Bytes{sizeof(Thread)} + kPartBookkeeping;
   return kProgram + (tile * core.area()) +
          (lane * demand.lanes.value_or(kUsualLanes * core.area())) +

@@ -43,6 +43,7 @@ wafersim_layer(
     placement.cpp
     wafer.cpp
     wafer_run.cpp
+    wafer_steps.cpp
     wafer_strips.cpp
   USES wafersim_base wafersim::systemc)
 

@@ -166,8 +166,8 @@ class BandwidthTest final : public Kernel {
     const auto [origin, size] = strip.roi;
     Word* slot = strip.tensor.words().data();
     const auto line = [&](Word first, Word step, int count) {
-      for (int i = 0; i < count; ++i) {
-        visit(slot[i], first + (step * static_cast<Word>(i)));
+      for (int i = 0; i < count; ++i, first += step) {
+        visit(slot[i], first);
       }
       slot += count;
     };

@@ -79,9 +79,8 @@ class Custom final : public Kernel {
     Demand demand{.data = script_->memory(), .lanes = wiring_->routing().total_hops()};
     for (const Binary& binary : binaries_->all) {
       const Plan& plan = binary.plan;
-      const std::int64_t words =
-          std::accumulate(plan.buffer_words.begin(), plan.buffer_words.end(),
-                          std::int64_t{binary.host_words} + plan.source_words);
+      const std::int64_t words = std::accumulate(plan.buffer_words.begin(), plan.buffer_words.end(),
+                                                 std::int64_t{binary.host_words});
       demand.data += Bytes{binary.pes * (words + plan.words_in_flight) * kWordBytes};
       *demand.lanes +=
           binary.pes * std::ranges::count_if(plan.queues, &std::optional<QueueId>::has_value);

@@ -111,7 +111,10 @@ class Spmv final : public Kernel {
 
   // Every PE's arrays have the size of the fullest one's. It has seven routes and as many queues.
   [[nodiscard]] Demand demand_with(Bytes per_pe) const {
-    return {.data = per_pe * size_.area(), .lanes = 14 * size_.area()};
+    constexpr Bytes kSwitchesAndPipes{1500};
+    return {.data = (per_pe + kSwitchesAndPipes) * size_.area(),
+            .lanes = 14 * size_.area(),
+            .operations = 4 * size_.area()};
   }
 
   Size size_{4, 4};

@@ -22,6 +22,9 @@ inline constexpr unsigned kMainThreadBit = 63;
 
 // Within a cycle the tiles act row by row, each PE before its router, and then the memcpy rows.
 struct ActorIds {
+  // Among the tiles' ids in a batch.
+  static constexpr Bits kPes = 0x5555'5555'5555'5555;
+
   Size core;
 
   [[nodiscard]] std::size_t tiles() const { return static_cast<std::size_t>(core.area()); }

@@ -19,12 +19,14 @@ enum class Reach : std::uint8_t { kItself, kOnePointer, kTwoPointers, kThreePoin
   asm volatile("");
 }
 
-[[gnu::always_inline]] inline void prefetch(const void* first, const void* end) {
-  const auto* last = static_cast<const std::byte*>(end) - 1;
-  for (const auto* at = static_cast<const std::byte*>(first); at < last; at += kCacheLine) {
-    prefetch(at);
+// All of `object` but its base class.
+template <class Base, class Derived>
+[[gnu::always_inline]] inline void prefetch_beyond(const Derived& object) {
+  const auto* bytes = reinterpret_cast<const std::byte*>(&object);
+  for (std::size_t at = sizeof(Base); at < sizeof(Derived); at += kCacheLine) {
+    __builtin_prefetch(bytes + at);
   }
-  prefetch(last);
+  prefetch(bytes + sizeof(Derived) - 1);
 }
 
 }  // namespace wafersim

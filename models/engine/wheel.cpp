@@ -36,7 +36,12 @@ Cycles Wheel::next_due() const {
 }
 
 void Wheel::defer(ActorId actor, Cycles when) {
-  Epoch& epoch = epochs_[when.count() / kEpochCycles];
+  const std::int64_t number = when.count() / kEpochCycles;
+  auto*& entry = recent_[static_cast<std::size_t>(number) % recent_.size()];
+  if (entry == nullptr || entry->first != number) {
+    entry = &*epochs_.try_emplace(number).first;
+  }
+  Epoch& epoch = entry->second;
   epoch.first = std::min(epoch.first, when);
   epoch.wakeups.push_back({actor, static_cast<std::uint32_t>(when.count() % kEpochCycles)});
 }
@@ -118,6 +123,7 @@ void Wheel::start_over(Cycles now, std::span<const Due> due) {
 void Wheel::load_spokes(Cycles last) {
   while (!epochs_.empty() && epochs_.begin()->first <= last.count() / kEpochCycles) {
     const auto node = epochs_.extract(epochs_.begin());
+    recent_[static_cast<std::size_t>(node.key()) % recent_.size()] = nullptr;
     for (const Wakeup& wakeup : node.mapped().wakeups) {
       mark(wakeup.actor, Cycles{(node.key() * kEpochCycles) + wakeup.cycle_in_epoch});
     }

@@ -191,8 +191,8 @@ class Wheel {
     }
   }
 
-  [[gnu::cold, gnu::noinline]] void mark_middle(std::size_t middle, std::size_t spoke);
-  [[gnu::cold, gnu::noinline]] void defer(ActorId actor, Cycles when);
+  [[gnu::noinline]] void mark_middle(std::size_t middle, std::size_t spoke);
+  [[gnu::noinline]] void defer(ActorId actor, Cycles when);
   void turn_to(Cycles cycle);
   void load_spokes(Cycles last);
 
@@ -207,6 +207,8 @@ class Wheel {
   std::vector<Bits> summaries_;
   std::array<Bits, kSpokes / kWordBits> loaded_{};
   std::map<std::int64_t, Epoch> epochs_;
+  // The epochs last used, by their number modulo the size.
+  std::array<std::pair<const std::int64_t, Epoch>*, 16> recent_{};
 };
 
 }  // namespace wafersim

@@ -9,7 +9,7 @@ namespace {
 
 // A queue serves one act per cycle at most. So a beat that takes every cycle is in time for all of
 // a forecast's listed acts if it is for the last of them.
-std::int64_t acts_at_full_rate(Cycles first, const Forecast& need) {
+[[gnu::always_inline]] inline std::int64_t acts_in_time(Cycles first, const Forecast& need) {
   const std::int64_t listed = need.skipped + need.listed;
   const auto slack = [&](std::int64_t act) { return first + Cycles{act} - need.at(act); };
   if (listed > 1 && slack(listed - 1) < 0_cycles) {
@@ -30,7 +30,7 @@ std::int64_t steady_acts(Beat beat, std::span<const Forecast> needs, bool self_p
   if (self_paced && beat.period == 1_cycles) {
     std::int64_t acts = kUnbounded;
     for (const Forecast& need : needs) {
-      acts = std::min(acts, acts_at_full_rate(beat.next, need));
+      acts = std::min(acts, acts_in_time(beat.next, need));
     }
     return acts;
   }

@@ -215,20 +215,6 @@ Cycles Router::arbitrate(Bits lanes, Cycles now) {
   return std::min(next_look, next_review_);
 }
 
-void Router::prefetch_state(Reach reach, Bits lanes) const {
-  if (reach == Reach::kItself) {
-    prefetch(static_cast<const sc_module*>(this) + 1, this + 1);
-    return;
-  }
-  if (reach == Reach::kOnePointer) {
-    prefetch(lanes_.address());
-    return;
-  }
-  for (const unsigned index : EachBit{lanes & all_lanes()}) {
-    reach == Reach::kTwoPointers ? prefetch(&lanes_[index]) : lanes_[index].prefetch_way();
-  }
-}
-
 void Router::observe(Lane& lane, Port port, Wavelet wavelet, Cycles now) {
   lane.meter()->leave(port, {now, {}}, 1);
   if (engine_.instruments->traces_wavelets(at_)) {

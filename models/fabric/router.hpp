@@ -40,6 +40,7 @@ class Router final : public sc_core::sc_module {
   Cycles step_in_full(Cycles now);
   // Of `lanes`, which may name some that it does not have.
   void prefetch_state(Reach reach, Bits lanes) const;
+  void prefetch_first_move(Bits lanes) const;
   // Ends every lease, with its acts before `now` done.
   void settle(Cycles now);
   [[nodiscard]] bool has_leases() const { return leased_ != 0; }
@@ -58,8 +59,9 @@ class Router final : public sc_core::sc_module {
   void take_link_back(Port port, const Lane& lane, bool was_used);
   [[nodiscard]] PortSet piped_ports() const { return piped_ports_; }
   [[nodiscard]] Lane& pipe_source(Port port) const { return lanes_[pipe_sources_[number(port)]]; }
-  // During the step of its PE: ends the pipes of this color, or of any, that begin or end here.
-  void lift_pipes(std::optional<Color> color);
+  // Ends the pipes of this color, or of any, that begin or end here, during the step of `actor` or
+  // else of this tile's PE.
+  void lift_pipes(std::optional<Color> color, std::optional<ActorId> actor = {});
 
   [[nodiscard]] ActorId id() const { return id_; }
   [[nodiscard]] Coord at() const { return at_; }
@@ -143,6 +145,7 @@ class Router final : public sc_core::sc_module {
   bool renew_lease(unsigned index, LaneLease& lease, Cycles now);
   void start_leases(Requests& requests, Cycles now);
   Queue* leasable_target(Lane& lane, Port port, Cycles now);
+  std::int64_t acts_at_full_rate(Lane& lane, Wavelet first, Cycles now);
   Plan plan(Lane& lane, PortSet ports, Cycles period, Cycles now);
   Plan best_plan(Lane& lane, PortSet ports, Cycles now);
   void begin_lease(unsigned index, const LaneLease& lease);

@@ -29,6 +29,19 @@ Queue* Router::leasable_target(Lane& lane, Port port, Cycles now) {
   return inspected || (port == Port::kEast && host_may_pass(now)) ? nullptr : target;
 }
 
+// For how many cycles from `now` on the lane will forward `first` and its train by their one port.
+std::int64_t Router::acts_at_full_rate(Lane& lane, Wavelet first, Cycles now) {
+  Queue* target = leasable_target(lane, *first.ports().begin(), now);
+  if (target == nullptr || lane.arrival(now) > now || lane.front() != first) {
+    return 0;
+  }
+  target->settle(now);
+  if (target->tail().credit() > now) {
+    return 0;
+  }
+  return steady_acts({now, 1_cycles}, std::array{lane.arrivals(first), target->credits()}, true);
+}
+
 // What the lane will do from `now` on if it forwards its train to `ports` once every `period`.
 // The plan has no acts if stepping would not begin that way.
 Router::Plan Router::plan(Lane& lane, PortSet ports, Cycles period, Cycles now) {
@@ -45,7 +58,7 @@ Router::Plan Router::plan(Lane& lane, PortSet ports, Cycles period, Cycles now) 
   lease.first = front.bound_for(ports);
   lease.served = ports - front.ports();
   const Forecast arrivals = lane.arrivals(lease.first);
-  const auto credits = [&](Port port) {
+  const auto credits = [&](Port port) __attribute__((always_inline)) {
     Forecast forecast = lane.target(port)->credits();
     forecast.skipped = lease.served.has(port) ? 1 : 0;
     return forecast;
@@ -135,8 +148,13 @@ bool Router::renew_lease(unsigned index, LaneLease& lease, Cycles now) {
   }
   awake() &= ~bit(index);
   Lane& lane = lanes_[index];
-  settle_front(lane, lease, now);
   const std::int64_t done = lease.pop.count_before(now);
+  if (lease.pop.period == 1_cycles && !lease.ports().several()) {
+    const std::int64_t acts = acts_at_full_rate(lane, lease.first.behind(done), now);
+    lease.review = review_time({now, 1_cycles}, acts);
+    return acts > 0;
+  }
+  settle_front(lane, lease, now);
   const Plan renewed = plan(lane, lease.ports(), lease.pop.period, now);
   lease.review = renewed.lease.review;
   return renewed.acts > 0 && renewed.lease.pop.next == lease.pop.at(done) &&

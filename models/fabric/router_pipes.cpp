@@ -65,14 +65,13 @@ Bits Router::lift_wanted_pipes(Cycles now) {
   return woken & awake();
 }
 
-void Router::lift_pipes(std::optional<Color> color) {
+void Router::lift_pipes(std::optional<Color> color, std::optional<ActorId> actor) {
   if (color && (piped_colors_ & bit(number(*color))) == 0) {
     return;
   }
-  const ActorId pe = engine_.ids.pe(at_);
   const auto lift = [&](const Router& sender, Port port) {
     if (color.value_or(sender.pipe_source(port).color) == sender.pipe_source(port).color) {
-      engine_.pipes->lift(sender.at_, port, pe);
+      engine_.pipes->lift(sender.at_, port, actor.value_or(engine_.ids.pe(at_)));
     }
   };
   for (const Port port : piped_ports_) {

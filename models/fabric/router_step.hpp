@@ -44,13 +44,23 @@ namespace wafersim {
   target->push<Beats::kNone>(engine.wheel, wavelet.bound_for(target->onward()),
                              now + latency(port));
   if (is_link(port)) {
-    __builtin_prefetch(static_cast<Lane*>(target)->usual_target());
+    static_cast<const Lane*>(target)->prefetch_onward();
   }
   lane.pop<Beats::kNone>(engine.wheel, now);
   const Cycles following = lane.head().arrival();
   awake &= ~(static_cast<Bits>(following > kNever) << index);
   next_look = std::min(next_look, following);
   return Attempt::kMoved;
+}
+
+[[gnu::always_inline]] inline void Router::prefetch_first_move(Bits lanes) const {
+  if ((lanes & simple_) != 0) {
+    const Lane& lane = lanes_[*EachBit{lanes & simple_}];
+    prefetch(&lane.head());
+    if (const Queue* target = lane.usual_target()) {
+      prefetch(&target->tail());
+    }
+  }
 }
 
 // Simple lanes ask for their port in turn, and the first that can move takes it.
@@ -84,6 +94,20 @@ namespace wafersim {
     rest &= ~sharers;
   }
   return next_look;
+}
+
+[[gnu::always_inline]] inline void Router::prefetch_state(Reach reach, Bits lanes) const {
+  if (reach == Reach::kItself) {
+    prefetch_beyond<sc_module>(*this);
+    return;
+  }
+  if (reach == Reach::kOnePointer) {
+    prefetch(lanes_.address());
+    return;
+  }
+  for (const unsigned index : EachBit{lanes & all_lanes()}) {
+    reach == Reach::kTwoPointers ? prefetch(&lanes_[index]) : lanes_[index].prefetch_way();
+  }
 }
 
 }  // namespace wafersim

@@ -36,7 +36,10 @@ struct Axis {
   [[nodiscard]] int before(int position) const {
     return position <= first ? 0 : std::min(count, (position - first + stride - 1) / stride);
   }
-  [[nodiscard]] bool has(int position) const { return before(position + 1) != before(position); }
+  [[nodiscard]] bool has(int position) const {
+    return position >= first && position <= last() &&
+           (stride == 1 || (position - first) % stride == 0);
+  }
 };
 
 // The host's array, seen by column, row and element of the region of interest.

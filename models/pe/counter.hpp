@@ -31,12 +31,13 @@ class CycleCounter {
   // Enabling also clears it.
   void enable(Cycles now) {
     enabled_ = true;
-    base_ -= read(now).value;
+    reset(now);
   }
   void disable(Cycles now) {
     base_ = read(now).value;
     enabled_ = false;
   }
+  void reset(Cycles now) { base_ -= read(now).value; }
 
  private:
   std::uint64_t base_;

@@ -3,6 +3,22 @@
 #include <algorithm>
 
 namespace wafersim {
+namespace {
+
+// Has a loop of its own for each size of element.
+template <class Visit>
+void for_each_element(std::int64_t first, std::int64_t end, int bytes, Visit visit) {
+  const auto loop = [&](auto size) {
+#pragma GCC unroll 8
+    for (std::int64_t k = first; k < end; ++k) {
+      visit(k, size);
+    }
+  };
+  bytes == kWordBytes ? loop(std::integral_constant<int, kWordBytes>{})
+                      : loop(std::integral_constant<int, 2>{});
+}
+
+}  // namespace
 
 const Command& HostAgent::take_command() {
   job_ = row_.next_job(core_.at.x, cursor_);
@@ -106,9 +122,9 @@ void HostAgent::move_words(std::int64_t end) {
   const std::int64_t first = std::exchange(done_, end);
   if (command.kind == CommandKind::kD2h) {
     const std::byte* memory = core_.memory.read(array.id);
-    for (std::int64_t k = first; k < end; ++k) {
-      host[k * stride] = load_element(memory + (k * bytes), bytes);
-    }
+    for_each_element(first, end, bytes, [=](std::int64_t k, int size) {
+      host[k * stride] = load_element(memory + (k * size), size);
+    });
     return;
   }
   const bool fills_array = first == 0 && end * bytes == array.bytes;
@@ -117,9 +133,9 @@ void HostAgent::move_words(std::int64_t end) {
     return;
   }
   std::byte* memory = fills_array ? core_.memory.overwrite(array.id) : core_.memory.write(array.id);
-  for (std::int64_t k = first; k < end; ++k) {
-    store_element(memory + (k * bytes), bytes, host[k * stride]);
-  }
+  for_each_element(first, end, bytes, [=](std::int64_t k, int size) {
+    store_element(memory + (k * size), size, host[k * stride]);
+  });
 }
 
 void HostAgent::trace(Cycles end) const {

@@ -108,6 +108,7 @@ class Pe final : public sc_core::sc_module {
   [[nodiscard]] Timestamp timestamp();
   void enable_counter() { counter_.enable(core_.main_free); }
   void disable_counter() { counter_.disable(core_.main_free); }
+  void reset_counter() { counter_.reset(core_.main_free); }
   // The main thread's time on the simulator's clock, which real programs cannot read.
   [[nodiscard]] Cycles true_time() const { return core_.main_free; }
   // Every PE starts with the same sequence, set by the scenario's seed.

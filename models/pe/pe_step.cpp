@@ -60,24 +60,6 @@ Cycles Pe::step_in_full(Cycles now) {
                          : next_look;
 }
 
-void Pe::prefetch_state(Reach reach) const {
-  if (reach == Reach::kItself) {
-    prefetch(&resume_, this + 1);
-    return;
-  }
-  if (const Thread* thread = datapath_.next_thread(core_.awake())) {
-    thread->prefetch_state(reach);
-  }
-  if (reach == Reach::kOnePointer) {
-    core_.memory.prefetch_table();
-  }
-  // A task in the middle of a launch is likely to start an operation.
-  if (core_.tasks.runnable() != 0) {
-    ramp_.prefetch_lists();
-    ramp_.router().prefetch_state(static_cast<Reach>(number(reach) - 1), ~Bits{0});
-  }
-}
-
 void Pe::settle(Cycles now) {
   if (datapath_.leased()) {
     datapath_.end_lease(now);
@@ -212,6 +194,7 @@ Task Pe::enter_wavelet_task(TaskId task, InputQueue& input, Cycles now) {
   const Program::TaskInfo& info = core_.program->task(task);
   const Wavelet wavelet = input.front();
   const Word word = input.take(core_.engine, now);
+  core_.engine.note_movement(now);
   if (!wavelet.is_control()) {
     return info.body(*this, word);
   }

@@ -2,6 +2,7 @@
 // word, while the main thread is busy or has nothing to do.
 #pragma once
 
+#include "models/fabric/router_step.hpp"
 #include "models/pe/pe.hpp"
 
 namespace wafersim {
@@ -13,6 +14,24 @@ namespace wafersim {
     return step_in_full(turn.now);
   }
   return datapath_.step(turn, core_, main_is_called ? core_.main_free : kNever, false);
+}
+
+[[gnu::always_inline]] inline void Pe::prefetch_state(Reach reach) const {
+  if (reach == Reach::kItself) {
+    prefetch_beyond<sc_module>(*this);
+    return;
+  }
+  if (const Thread* thread = datapath_.next_thread(core_.awake())) {
+    thread->prefetch_state(reach);
+  }
+  if (reach == Reach::kOnePointer) {
+    core_.memory.prefetch_table();
+  }
+  // A task in the middle of a launch is likely to start an operation.
+  if (core_.tasks.runnable() != 0) {
+    ramp_.prefetch_lists();
+    ramp_.router().prefetch_state(static_cast<Reach>(number(reach) - 1), ~Bits{0});
+  }
 }
 
 }  // namespace wafersim

@@ -16,7 +16,7 @@ void Pipes::try_to_lay(Coord sender, Lane& output) {
   const Cycles now = engine_.wheel.now();
   Router& router = pe(sender).ramp().router();
   Lane* first = router.pipeable_lane(output.color, Port::kRamp);
-  if (first == nullptr || !router.can_lend_link(output, *first, now)) {
+  if (!laying_ || first == nullptr || !router.can_lend_link(output, *first, now)) {
     return;
   }
   const Port port = *first->onward().begin();

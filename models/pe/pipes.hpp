@@ -18,6 +18,8 @@ class Pipes final : public PipeKeeper {
 
   void try_to_lay(Coord sender, Lane& output) override;
   void lift(Coord sender, Port port, ActorId actor) override;
+  // For after a fault, when a router may have stopped.
+  void lay_no_more() { laying_ = false; }
   // Between cycles: ends the pipe, with the moves before `now` done.
   void settle(Coord sender, Port port, Cycles now) { lift(sender, port, ActorId{}, now, false); }
 
@@ -40,6 +42,7 @@ class Pipes final : public PipeKeeper {
   Engine& engine_;
   std::span<Pe> pes_;
   std::vector<Slot> scratch_;
+  bool laying_ = true;
 };
 
 }  // namespace wafersim

@@ -47,6 +47,13 @@ ArrayRef Program::allocate_bytes(std::string name, std::int64_t bytes, int align
   return array;
 }
 
+const Program::ArrayInfo* Program::array_at(std::int32_t address) const {
+  const auto found = std::ranges::find_if(arrays_, [&](const ArrayInfo& array) {
+    return address >= array.address && address < array.address + array.bytes;
+  });
+  return found != arrays_.end() ? &*found : nullptr;
+}
+
 void Program::bind(TaskId id, TaskKind kind, WaveletTask body) {
   if (number(id) >= kTaskIds) {
     object(fmt::format("task id {} does not exist; the last is {}", number(id), kTaskIds - 1));

@@ -122,6 +122,8 @@ class Program {
   [[nodiscard]] Bytes memory_used() const { return Bytes{end_}; }
   [[nodiscard]] std::span<const ArrayInfo> arrays() const { return arrays_; }
   [[nodiscard]] const ArrayInfo& array(ArrayId id) const { return arrays_[number(id)]; }
+  // The array that holds a byte address, or null.
+  [[nodiscard]] const ArrayInfo* array_at(std::int32_t address) const;
   [[nodiscard]] std::span<const FifoInfo> fifos() const { return fifos_; }
   [[nodiscard]] const TaskInfo& task(TaskId id) const { return tasks_[number(id)]; }
   [[nodiscard]] std::span<const DataTaskInfo> inputs() const { return inputs_; }

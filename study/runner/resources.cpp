@@ -5,9 +5,10 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <fstream>
 #include <string>
+
+#include "base/group_memory.hpp"
 
 namespace wafersim {
 namespace {
@@ -24,18 +25,6 @@ Bytes free_memory() {
   return from_pages(::sysconf(_SC_PHYS_PAGES));
 }
 
-// The least of `most` and the limits of `group` and of the groups above it.
-Bytes within_group(Bytes most, const char* mount, std::filesystem::path group, const char* file) {
-  for (;; group = group.parent_path()) {
-    if (std::int64_t limit = 0; std::ifstream(mount / group.relative_path() / file) >> limit) {
-      most = std::min(most, Bytes{limit});
-    }
-    if (!group.has_relative_path()) {
-      return most;
-    }
-  }
-}
-
 }  // namespace
 
 int usable_cores() {
@@ -46,17 +35,8 @@ int usable_cores() {
 }
 
 Bytes usable_memory() {
-  Bytes most = free_memory();
-  std::ifstream lines("/proc/self/cgroup");
-  for (std::string line; std::getline(lines, line);) {
-    const std::string group = line.substr(line.rfind(':') + 1);
-    if (line.starts_with("0::")) {
-      most = within_group(most, "/sys/fs/cgroup", group, "memory.max");
-    } else if (line.find(":memory:") != std::string::npos) {
-      most = within_group(most, "/sys/fs/cgroup/memory", group, "memory.limit_in_bytes");
-    }
-  }
-  return most;
+  const Bytes free = free_memory();
+  return std::min(free, group_memory_limit().value_or(free));
 }
 
 Bytes resident_memory(pid_t process) {

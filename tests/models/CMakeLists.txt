@@ -5,6 +5,7 @@ wafersim_test(
     lease_test.cpp
     observed.cpp
     pipe_test.cpp
+    program_test.cpp
     random_neighbors.cpp
     random_routes.cpp
     random_workload.cpp
