@@ -71,7 +71,7 @@ void Wafer::build_tiles() {
     std::construct_at(&pe(at), tile_name("pe", at).data(), engine_, at, router(at), row(at.y));
   });
   // Statistics and traces follow each wavelet through each router.
-  if (engine_.fabric_leases && !engine_.instruments) {
+  if (engine_.shortcuts && !engine_.instruments) {
     engine_.pipes = &pipes_.emplace(engine_, pes_);
   }
 }

@@ -78,9 +78,9 @@ void Wafer::run_rows(Cycles due, Cycles end) {
       });
 }
 
-// Columns go a few at a time, because neighbors in a row share cache lines.
+// Short columns go a few at a time, because neighbors in a row share cache lines.
 void Wafer::run_columns(Cycles due, Cycles end) {
-  constexpr int kTilesPerStrip = 256;
+  constexpr int kTilesPerStrip = 128;
   const int width = forced_block_side_.value_or(std::max(1, kTilesPerStrip / size().height));
   run_in_strips(
       engine_.wheel, due, end, static_cast<int>(ceil_div(size().width, width)),

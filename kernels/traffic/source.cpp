@@ -55,7 +55,7 @@ void Source::begin_message(const SourceRules& rules) {
   ++rules.tally.messages_under_way;
   const int words = rules.load.message_words;
   Engine& engine = rules.engine;
-  train_ = engine.fabric_leases && words >= Trains::kShortest && !engine.trains.exhausted()
+  train_ = engine.shortcuts && words >= Trains::kShortest && !engine.trains.exhausted()
                ? engine.trains.open(words)
                : kNoTrain;
   next_try_ = train_ != kNoTrain ? 1 : words;

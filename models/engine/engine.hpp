@@ -52,7 +52,7 @@ struct Engine {
         has_pes(with_pes),
         is_large(core.area() > kTilesInCache),
         // A beat is one wavelet per period, which cannot describe a wider link.
-        fabric_leases(config.engine.trains && config.fabric.link_width == 1),
+        shortcuts(config.engine.trains && config.fabric.link_width == 1),
         instruments(observation.statistics || observation.trace
                         ? std::make_unique<Instruments>(core, observation.trace)
                         : nullptr),
@@ -82,7 +82,8 @@ struct Engine {
   const bool has_pes;
   // Whether the tiles' state outgrows the cache.
   const bool is_large;
-  const bool fabric_leases;
+  // Whether tiles may take leases, pipes and short ways in place of their general step.
+  const bool shortcuts;
   // Null unless statistics or a trace are wanted.
   const std::unique_ptr<Instruments> instruments;
   // Null unless routes can become pipes.

@@ -118,7 +118,7 @@ class Wheel {
   void list_due(Cycles cycle, std::vector<ActorId>& actors);
 
   struct Due {
-    ActorId actor;
+    ActorId actor{};
     Cycles when;
   };
   // Empties the wheel.

@@ -126,9 +126,10 @@ int Chain::split(Engine& engine, std::array<Cycles, kStages - 1> next_turns,
       ring[static_cast<std::size_t>(end - first)] =
           Slot::holding(joined.wavelet.bound_for(ports), entered + latency);
     }
-    for (int word = end - capacity; word < first; ++word) {
-      ring[static_cast<std::size_t>(word - first + capacity)].vacate(passage.leaves(stage, word) +
-                                                                     credit_delay_);
+    // The empty places are those of the words that left last.
+    int word = end - capacity;
+    for (Slot& place : ring.subspan(static_cast<std::size_t>(end - first))) {
+      place.vacate(passage.leaves(stage, word++) + credit_delay_);
     }
     queue->restore(ring);
     crossed = stage == kBeyondLink ? end : crossed;

@@ -37,12 +37,19 @@ class alignas(kCacheLine) Lane final : public Queue {
   }
   void set_features(const ColorConfig& config) {
     has_features_ = !config.is_plain();
+    pops_empty_commands_ = config.switching.pops(Opcode::kNop, false);
     if (has_features_) {
       extras().features = std::make_unique<Features>(config);
     }
   }
   [[nodiscard]] bool swaps(Port from) const {
     return has_features_ && features()->config.swaps(from);
+  }
+
+  // Whether `wavelet` is a control wavelet that has nothing left to tell this router or its PE.
+  [[nodiscard]] bool ignores(Wavelet wavelet) const {
+    return wavelet.is_control() && !wavelet.advances_switch() && !pops_empty_commands_ &&
+           ControlWord{wavelet.payload()}.command(0) == SwitchCommand{};
   }
 
   // Null unless statistics are wanted.
@@ -136,10 +143,13 @@ class alignas(kCacheLine) Lane final : public Queue {
   Port usual_port_ = Port::kRamp;
   PortSet ports_;
   bool has_features_ = false;
+  bool pops_empty_commands_ = false;
   bool has_meter_ = false;
   bool piped_ = false;
   Queue* usual_target_ = nullptr;
   std::unique_ptr<Extras> extras_;
 };
+
+static_assert(sizeof(Lane) == kCacheLine);
 
 }  // namespace wafersim

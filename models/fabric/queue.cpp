@@ -31,7 +31,7 @@ void Queue::restore(std::span<const Slot> slots) {
   const auto places = static_cast<std::size_t>(capacity());
   auto* ring = static_cast<Slot*>(SmallBlocks::take(places * sizeof(Slot)));
   ring_end_ = ring + places;
-  std::uninitialized_default_construct(std::uninitialized_copy(slots.begin(), slots.end(), ring),
+  std::uninitialized_default_construct(std::uninitialized_copy_n(slots.data(), slots.size(), ring),
                                        ring_end_);
   head_ = first_;
   tail_ = place(static_cast<int>(std::ranges::count_if(slots, &Slot::full)));

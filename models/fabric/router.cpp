@@ -56,6 +56,9 @@ Router* Router::beyond(Port port) {
     next_router(port).inspect_entry(lane.color, opposite(port), wavelet, arrival);
   } else if (wavelet.is_plain()) {
     next.admit(wheel, wavelet.bound_for(next.onward()), arrival);
+  } else if (const PortSet onward = next.onward() - PortSet{Port::kRamp};
+             next.ignores(wavelet) && !onward.empty()) {
+    next.admit(wheel, wavelet.bound_for(onward), arrival);
   } else {
     next_router(port).enter(next, opposite(port), wavelet, arrival);
   }
@@ -135,7 +138,7 @@ void Router::release(Requests& requests, unsigned index, Cycles now) {
 
 // Whether each of `lanes` can go its own way, with no lease or pipe to think of.
 [[gnu::always_inline]] inline bool Router::are_unrivalled(Bits lanes, Cycles now) const {
-  if ((leased_ | twins_) != 0 || host_may_pass(now) || engine_.config.fabric.link_width != 1) {
+  if ((leased_ | twins_) != 0 || host_may_pass(now) || !engine_.shortcuts) {
     return false;
   }
   const PortSet contested = contested_ports();
@@ -174,11 +177,14 @@ void Router::release(Requests& requests, unsigned index, Cycles now) {
   return next_look;
 }
 
-WAFERSIM_FOR_EACH_PROCESSOR Cycles Router::step_in_full(Cycles now) {
+Cycles Router::step_in_full(Cycles now) {
   if (routes_changed_) {
     forget_routes(now);
   }
-  const Bits lanes = awake() &= all_lanes();
+  return serve_lanes(awake() &= all_lanes(), now);
+}
+
+WAFERSIM_FOR_EACH_PROCESSOR Cycles Router::serve_lanes(Bits lanes, Cycles now) {
   if (!are_unrivalled(lanes, now)) {
     return arbitrate(lanes, now);
   }

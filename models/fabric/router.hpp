@@ -113,6 +113,7 @@ class Router final : public sc_core::sc_module {
   Attempt forward(const Turn& turn, Lane& lane, unsigned index, Cycles& next_look);
   [[nodiscard]] bool are_unrivalled(Bits lanes, Cycles now) const;
   Cycles serve_alone(unsigned index, Cycles now);
+  Cycles serve_lanes(Bits lanes, Cycles now);
   Cycles arbitrate(Bits lanes, Cycles now);
   void collect(Requests& requests, Bits lanes, Cycles now);
   // Ends a lease, and adds the lane's requests.

@@ -12,6 +12,17 @@ constexpr Color partner(Color color) { return static_cast<Color>(number(color) ^
 // Under this key, no search by color finds an output queue.
 constexpr Color kOutputQueue{0xff};
 
+std::string describe(Route route) {
+  const auto names = [](PortSet ports) {
+    std::string text;
+    for (const Port port : ports) {
+      text += fmt::format("{}{}", text.empty() ? "" : "+", name_of(port));
+    }
+    return text.empty() ? "nowhere" : text;
+  };
+  return fmt::format("{} to {}", names(route.rx), names(route.tx));
+}
+
 bool has_filter(const Lane* lane) {
   return lane->features() != nullptr && lane->features()->config.filter;
 }
@@ -33,8 +44,8 @@ void Router::claim_ports(Lane& lane, PortSet ports) {
   for (const Port port : ports& contested_ports()) {
     port_lanes_[number(port)] |= lane.own_bit();
   }
-  const bool simple = !lane.ports().empty() && !lane.ports().several() &&
-                      engine_.config.fabric.link_width == 1 && !engine_.instruments;
+  const bool simple =
+      !lane.ports().empty() && !lane.ports().several() && engine_.shortcuts && !engine_.instruments;
   simple_ = simple ? simple_ | lane.own_bit() : simple_ & ~lane.own_bit();
 }
 
@@ -55,7 +66,8 @@ void Router::configure(Color color, const ColorConfig& config) {
     engine_.fault(at_, *objection);
   }
   if (!engine_.running && (configured_ & bit(number(color))) != 0) {
-    engine_.fault(at_, fmt::format("color {} is configured twice", number(color)));
+    engine_.fault(at_, fmt::format("color {} is configured twice: as {}, and as {}", number(color),
+                                   describe(find(color)->route), describe(config.route)));
   }
   lift_pipes(config.swap_x || config.swap_y ? std::nullopt : std::optional{color});
   configured_ |= bit(number(color));

@@ -76,14 +76,14 @@ namespace wafersim {
     const Bits sharers = port_lanes_[port] | (rest & -rest);
     Bits rivals = rest & sharers;
     if ((sharers & held_) != 0) [[unlikely]] {
-      return std::min(next_look, arbitrate(rest, now));
+      return std::min(next_look, serve_lanes(rest, now));
     }
     for (;;) {
       const bool contested = (rivals & (rivals - 1)) != 0;
       const unsigned index = contested ? arbiters_[port].peek(rivals) : *EachBit{rivals};
       const Attempt attempt = forward(turn, lanes_[index], index, next_look);
       if (attempt == Attempt::kUnusual) [[unlikely]] {
-        return std::min(next_look, arbitrate(rest, now));
+        return std::min(next_look, serve_lanes(rest, now));
       }
       if (attempt == Attempt::kMoved || !contested) [[likely]] {
         next_look = contested ? now : next_look;

@@ -44,6 +44,10 @@ bool Switch::execute(Opcode opcode) {
   if (opcode == Opcode::kReset) {
     position = 0;
   }
+  return pops(opcode, advanced);
+}
+
+bool Switch::pops(Opcode opcode, bool advanced) const {
   switch (pop) {
     case PopMode::kNoPop:
       return false;

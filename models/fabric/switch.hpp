@@ -43,6 +43,7 @@ struct Switch {
   bool advance();
   // Returns whether the command is popped.
   bool execute(Opcode opcode);
+  [[nodiscard]] bool pops(Opcode opcode, bool advanced) const;
 };
 
 }  // namespace wafersim

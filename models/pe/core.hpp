@@ -51,7 +51,7 @@ struct PeCore {
   Memory memory{};
   // What every step reads comes last, next to the datapath.
   Engine& engine;
-  ActorId id;
+  ActorId id{};
   // Task code takes effect at once and pays afterwards: this is when the main thread has paid.
   Cycles main_free{};
 };

@@ -63,7 +63,7 @@ std::optional<Cycles> Datapath::try_lease(Thread& thread, Cycles now) {
   const Bits contenders = live_ & ~bit(thread.part()) & ~below(thread);
   const bool crowded = std::popcount(contenders & core_.awake()) > 1;
   const Cycles rivals = crowded ? now : first_ready(contenders, now);
-  if (rivals < now + thread.operation().period() * ThreadLease::kWorthwhile) {
+  if (rivals < now + (thread.operation().period() * ThreadLease::kWorthwhile)) {
     return std::nullopt;
   }
   const Cycles others = first_ready(live_ & below(thread), now);

@@ -63,7 +63,7 @@ class Datapath {
   // What came of offering this cycle to a thread.
   struct Offer {
     Cycles next_look;
-    bool taken;
+    bool taken = false;
   };
 
   [[nodiscard]] Thread& at(unsigned part) const { return *threads_[part % Thread::kPerPriority]; }

@@ -45,7 +45,7 @@ void Pipes::lift(Coord sender, Port port, ActorId actor) {
 
 void Pipes::lift(Coord sender, Port port, ActorId actor, Cycles now, bool in_step) {
   Router& router = pe(sender).ramp().router();
-  Router& beyond = *router.beyond(port);
+  const Router& beyond = *router.beyond(port);
   Lane& output = router.pipe_source(port);
   auto& input = static_cast<InputQueue&>(*output.pipe());
   const Way way{pe(sender),

@@ -75,7 +75,7 @@ class Ramp {
 
   void check(Color color, QueueId id, std::string_view kind, const std::vector<int>& depths,
              int reserved) const;
-  Key& key_of(const InputQueue& queue) const;
+  [[nodiscard]] Key& key_of(const InputQueue& queue) const;
   InputQueue& bind_input(Color color, std::optional<QueueId> id);
   InputQueue& add_input(std::optional<QueueId> id);
   void check_drained(Key wanted);

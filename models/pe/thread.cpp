@@ -36,11 +36,12 @@ void Thread::connect(PeCore& core, const Streams& streams, const Async& async) {
     extras_ = std::make_unique<Extras>(
         Extras{{}, both ? second : nullptr, streams.fifos, async.on_control});
   }
-  plain_ = operation_.is_plain() && !extras_ && !advances_switch_ && !core.engine.instruments;
+  plain_ = operation_.is_plain() && !extras_ && !advances_switch_ && core.engine.shortcuts &&
+           !core.engine.instruments;
   // A receiver follows its sender.
   const bool in_pipe = streams.output == nullptr || streams.piped;
   if (operation_.length() >= (in_pipe ? Trains::kShortestInPipe : Trains::kShortest) &&
-      core.engine.fabric_leases && !streams.uses_fifo && !control_ && index_stamp_ == 0) {
+      core.engine.shortcuts && !streams.uses_fifo && !control_ && index_stamp_ == 0) {
     next_try_ = 0;
   }
   choose_form();

@@ -255,7 +255,8 @@ TEST(Router, RefusesWhatTheChipLacksAndWhatIsReserved) {
     EXPECT_EQ(refusal(color, {.route = route, .filter = RangeFilter{}}), "accepted");
   }
   EXPECT_THAT(refusal(6, {.route = route, .filter = RangeFilter{}}), HasSubstr("(fabric.filters)"));
-  EXPECT_THAT(refusal(0, {route}), HasSubstr("color 0 is configured twice"));
+  EXPECT_THAT(refusal(0, {{{kWest}, {kEast, kRamp}}}),
+              HasSubstr("color 0 is configured twice: as RAMP to RAMP, and as WEST to EAST+RAMP"));
 }
 
 TEST(ColorConfig, NeedsWse3ToSetBothSidesInOnePosition) {
