@@ -77,10 +77,9 @@ class Wafer final : public sc_core::sc_module {
   void halt();
   Cycles window_end(Cycles first, Cycles horizon);
   bool advance_in_strips(Cycles due, Cycles horizon);
-  [[nodiscard]] Cycles end_of_column_promises(Cycles worthwhile) const;
   bool bar(PortSet ports, Cycles now);
-  void run_rows(Cycles due, Cycles end);
-  void run_columns(Cycles due, Cycles end);
+  void run_rows(Cycles due, Cycles horizon);
+  void run_columns(Cycles due, Cycles horizon);
   void advance(Cycles due, Cycles horizon);
   void run_with_foresight(Cycles cycle);
   void prefetch_actor(ActorId actor, Reach reach);

@@ -11,46 +11,30 @@ bool Wafer::advance_in_strips(Cycles due, Cycles horizon) {
   // Fewer tiles than this fit the cache anyway.
   constexpr std::int64_t kFewestTiles = 512;
   constexpr Cycles kPause{256};
-  // Stopping at multiples of this keeps the progress line moving.
-  constexpr Cycles kLongestStretch{1 << 16};
-  if (due < next_strips_ || fault_ || engine_.merges ||
+  if (due < next_strips_ || fault_ || engine_.merges || !has_pes() ||
+      (engine_.input_streams | engine_.output_streams) != 0 ||
       (size().area() < kFewestTiles && !forced_block_side_)) {
     return false;
   }
   next_strips_ = due + kPause;
-  const bool rows =
-      engine_.rows_promised == size().height && !std::ranges::all_of(rows_, &MemcpyRow::is_done);
-  const Cycles end = std::min({horizon, kLongestStretch * ((due / kLongestStretch) + 1),
-                               rows ? kNever : end_of_column_promises(due + kPause)});
-  const PortSet barred = rows ? kAlongColumn : kAlongRow;
-  if (end <= due || (engine_.input_streams | engine_.output_streams) != 0 || !bar(barred, due)) {
-    return false;
-  }
-
-  engine_.barred_ports = barred;
-  if (rows) {
-    run_rows(due, end);
+  const auto all_promise = [&](Promise promise) {
+    return std::ranges::all_of(rows_,
+                               [&](const MemcpyRow& each) { return each.promises(promise); }) &&
+           !std::ranges::all_of(rows_, &MemcpyRow::is_done);
+  };
+  if (all_promise(Promise::kRow) && bar(kAlongColumn, due)) {
+    run_rows(due, horizon);
+  } else if (horizon >= clock_.last_cycle() && all_promise(Promise::kColumn) &&
+             bar(kAlongRow, due)) {
+    run_columns(due, horizon);
   } else {
-    run_columns(due, end);
+    return false;
   }
   engine_.barred_ports = {};
   next_strips_ = {};
-  // The strips before the one with a fault have run to the end.
-  limit_ = fault_ ? std::max(limit_, end) : limit_;
+  // The strips before the one with a fault have run on.
+  limit_ = fault_ ? std::max(limit_, engine_.wheel.frontier()) : limit_;
   return true;
-}
-
-// Zero if that is before `worthwhile`, or if a memcpy row has work to do.
-Cycles Wafer::end_of_column_promises(Cycles worthwhile) const {
-  const auto has_launch = [](const MemcpyRow& each) { return each.has_only_a_launch(); };
-  Cycles end = kNever;
-  for (const Pe& each : pes_) {
-    end = std::min(end, each.stays_in_column_until());
-    if (end < worthwhile) {
-      return {};
-    }
-  }
-  return has_pes() && std::ranges::all_of(rows_, has_launch) ? end : Cycles{};
 }
 
 // Returns false if a wavelet may yet leave by one of `ports`.
@@ -64,13 +48,16 @@ bool Wafer::bar(PortSet ports, Cycles now) {
     }
     each.forget_ways(ports);
   }
+  engine_.barred_ports = ports;
   return true;
 }
 
-void Wafer::run_rows(Cycles due, Cycles end) {
+void Wafer::run_rows(Cycles due, Cycles horizon) {
+  // Stopping at multiples of this keeps the progress line moving.
+  constexpr Cycles kLongestStretch{1 << 16};
   run_in_strips(
-      engine_.wheel, due, end, size().height,
-      [&](ActorId actor) { return engine_.ids.place_of(actor).y; },
+      engine_.wheel, due, std::min(horizon, kLongestStretch * ((due / kLongestStretch) + 1)),
+      size().height, [&](ActorId actor) { return engine_.ids.place_of(actor).y; },
       [&](Wheel::Batch batch) { serve(batch); },
       [&](int y) {
         report_progress(due);
@@ -78,18 +65,39 @@ void Wafer::run_rows(Cycles due, Cycles end) {
       });
 }
 
-// Short columns go a few at a time, because neighbors in a row share cache lines.
-void Wafer::run_columns(Cycles due, Cycles end) {
+// Each column runs until nothing moves in it. A PE that turns to its row is put aside, since
+// nothing that it does from then on can reach the work of a column. Time then goes back for those
+// PEs.
+void Wafer::run_columns(Cycles due, Cycles horizon) {
+  // Short columns go a few at a time, because neighbors in a row share cache lines.
   constexpr int kTilesPerStrip = 128;
   const int width = forced_block_side_.value_or(std::max(1, kTilesPerStrip / size().height));
+  Wheel& wheel = engine_.wheel;
+  const auto has_turned = [](const Pe& each) {
+    return each.host_agent().promise() == Promise::kRow;
+  };
+  std::vector<Wheel::Due> aside;
   run_in_strips(
-      engine_.wheel, due, end, static_cast<int>(ceil_div(size().width, width)),
+      wheel, due, horizon, static_cast<int>(ceil_div(size().width, width)),
       [&](ActorId actor) { return engine_.ids.place_of(actor).x / width; },
-      [&](Wheel::Batch batch) { serve(batch); },
+      [&](Wheel::Batch batch) {
+        for (const unsigned place : EachBit{wheel.due_in(batch) & ActorIds::kPes}) {
+          if (const std::size_t tile = number(batch.actor(place)) / 2;
+              tile < pes_.size() && has_turned(pes_[tile])) {
+            aside.push_back({batch.actor(place), wheel.now()});
+            wheel.cancel(batch, place);
+          }
+        }
+        serve(batch);
+      },
       [&](int /*strip*/) {
         report_progress(due);
-        return false;
+        return fault_ != nullptr;
       });
+  // Otherwise the run has hung, or failed.
+  if (!fault_ && !aside.empty() && std::ranges::all_of(pes_, has_turned)) {
+    wheel.go_back(aside);
+  }
 }
 
 }  // namespace wafersim

@@ -28,6 +28,7 @@ void ColumnPhase::route(Wafer& wafer, Coord at, const Stream& stream) const {
 
 void ColumnPhase::start(Pe& pe) {
   State& state = state_of(pe) = {};
+  pe.promise_to_stay_in_column();
   state.streams[kFalling].cursor = pe.load(arrays.counts, Arrays::kColumnCount);
   for (const std::size_t stream : {kFalling, kRising}) {
     state.streams[stream].to_receive =
@@ -35,7 +36,6 @@ void ColumnPhase::start(Pe& pe) {
     pe.charge(costs.task_run);
     receive_or_send(pe, stream);
   }
-  promise(pe);
   for (const std::size_t stream : {kFalling, kRising}) {
     if (state.streams[stream].to_receive == 0) {
       end_receiving(pe, stream);
@@ -43,19 +43,10 @@ void ColumnPhase::start(Pe& pe) {
   }
 }
 
-// The phase cannot end before the task that takes the last segment begins.
-void ColumnPhase::promise(Pe& pe) {
-  const auto [falling, rising] = state_of(pe).streams;
-  const Cycles per_segment = costs.step + (2 * costs.task_run) + costs.test;
-  pe.promise_to_stay_in_column(per_segment *
-                               std::max(falling.to_receive + rising.to_receive - 1, 0));
-}
-
 // The other buffer is free by now, so the next segment arrives while this one is multiplied.
 void ColumnPhase::on_received(Pe& pe, std::size_t stream) {
   std::uint16_t& to_receive = state_of(pe).streams[stream].to_receive;
   const int distance = to_receive--;
-  promise(pe);
   pe.charge(costs.step + costs.task_run);
   receive_or_send(pe, stream);
   multiply(pe, stream, pe.at().y + (stream == kFalling ? distance : -distance),

@@ -39,7 +39,6 @@ class ColumnPhase : private PhaseSetup {
 
   void route(Wafer& wafer, Coord at, const Stream& stream) const;
   State& state_of(const Pe& pe) { return states_[grid.index(pe.at())]; }
-  void promise(Pe& pe);
   void receive_or_send(Pe& pe, std::size_t stream);
   bool send_next(Pe& pe, std::size_t stream);
   void end_receiving(Pe& pe, std::size_t stream);

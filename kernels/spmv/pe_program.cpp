@@ -32,6 +32,7 @@ void PeProgram::start(Pe& pe) {
   clear(arrays_.y, arrays_.y.size());
   clear(arrays_.accumulator(kFalling), rows);
   clear(arrays_.accumulator(kRising), rows);
+  rows_.prepare(pe);
   columns_.start(pe);
 }
 

@@ -20,6 +20,14 @@ RowPhase::RowPhase(Wafer& wafer, Program& program, PhaseSetup setup)
   });
 }
 
+void RowPhase::prepare(Pe& pe) const {
+  for (const Stream& stream : streams) {
+    if (stream.upstream(pe.at(), grid) > 0) {
+      pe.bind_input_queue(stream.input, stream.in(pe, 0).color);
+    }
+  }
+}
+
 void RowPhase::start(Pe& pe) {
   State& state = state_of(pe) = {};
   pe.promise_to_stay_in_row();

@@ -16,6 +16,8 @@ class RowPhase : private PhaseSetup {
   RowPhase& operator=(const RowPhase&) = delete;
   ~RowPhase() = default;
 
+  // Binds the queues, where sums can then wait for a PE that is still in the phase before.
+  void prepare(Pe& pe) const;
   // The accumulators must be complete, and y zero.
   void start(Pe& pe);
   void on_received(Pe& pe, std::size_t stream);

@@ -88,8 +88,6 @@ struct Engine {
   const std::unique_ptr<Instruments> instruments;
   // Null unless routes can become pipes.
   PipeKeeper* pipes = nullptr;
-  // The rows whose PEs have all promised to stay in them.
-  int rows_promised = 0;
   // While rows or columns are being run apart: the ports that lead from one to another.
   PortSet barred_ports;
   // False while the program is being loaded.

@@ -120,6 +120,11 @@ void Wheel::start_over(Cycles now, std::span<const Due> due) {
   }
 }
 
+void Wheel::go_back(std::span<const Due> due) {
+  window_end_ = {};
+  start_over(std::ranges::min(due, {}, &Due::when).when, due);
+}
+
 void Wheel::load_spokes(Cycles last) {
   while (!epochs_.empty() && epochs_.begin()->first <= last.count() / kEpochCycles) {
     const auto node = epochs_.extract(epochs_.begin());

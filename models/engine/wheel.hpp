@@ -70,6 +70,7 @@ class Wheel {
     [[nodiscard]] ActorId end() const { return actor(kWordBits); }
   };
   [[nodiscard]] Bits due_in(Batch batch) { return leaf_at(batch.leaf, now_) & batch.range; }
+  void cancel(Batch batch, unsigned place) { leaf_at(batch.leaf, now_) &= ~bit(place); }
   // Calls `step` with each of them that is due. That returns when to wake the actor again, which is
   // in the next cycle at the earliest. Returns how many were due at first.
   template <class Step>
@@ -125,6 +126,8 @@ class Wheel {
   std::vector<Due> take_all();
   // Sets an empty wheel to any cycle, and wakes `due`. The frontier stays where it has been.
   void start_over(Cycles now, std::span<const Due> due);
+  // The same from the first of `due`, which must not be empty, and the frontier goes back too.
+  void go_back(std::span<const Due> due);
 
   // Within a window of at most kSpokes / 2 cycles, ranges of actors can be run in any order.
   void open_window(Cycles first, Cycles end);

@@ -26,7 +26,7 @@ MemcpyRow::MemcpyRow(const sc_core::sc_module_name& name, Engine& engine, Clock&
 
 void MemcpyRow::post(Command& command, Ticks time) {
   retire();
-  engine_.rows_promised -= std::exchange(promises_, 0) == placement_.core.width ? 1 : 0;
+  promises_ = {};
   RowJob& job = jobs_.emplace_back();
   job.command = &command;
   job.row = command.rows.before(y_);
@@ -111,9 +111,11 @@ void MemcpyRow::finish(RowJob& job, Cycles when) {
   completions_.finish_part(*job.command, when);
 }
 
-void MemcpyRow::note_promise(const RowJob& job) {
-  promises_ += &job == &jobs_.back() ? 1 : 0;
-  engine_.rows_promised += promises_ == placement_.core.width ? 1 : 0;
+void MemcpyRow::note_promise(const RowJob& job, Promise earlier, Promise promise) {
+  if (&job == &jobs_.back()) {
+    --promises_[number(earlier)];
+    ++promises_[number(promise)];
+  }
 }
 
 Cycles MemcpyRow::step(Cycles now) {

@@ -19,6 +19,9 @@
 
 namespace wafersim {
 
+// Where a PE has said that its wavelets will stay.
+enum class Promise : std::uint8_t { kNone, kColumn, kRow };
+
 // One row's part in one command.
 struct RowJob {
   Command* command = nullptr;
@@ -68,14 +71,14 @@ class MemcpyRow final : public sc_core::sc_module, public RowPort, public HostTr
   // A streamed H2D word has entered the PE's input queue.
   void credit(RowJob& job, int column, std::int64_t element);
   void finish(RowJob& job, Cycles when);
-  // A PE promises that nothing it sends from this job until its next will leave the row.
-  void note_promise(const RowJob& job);
+  // A PE in `job` has made a promise in place of its earlier one.
+  void note_promise(const RowJob& job, Promise earlier, Promise promise);
+  // Whether all its PEs have made this one, in the last job posted.
+  [[nodiscard]] bool promises(Promise promise) const {
+    return promises_[number(promise)] == placement_.core.width;
+  }
   // Whether the PEs have finished all that has been posted.
   [[nodiscard]] bool is_done() const { return jobs_.empty() || jobs_.back().unfinished == 0; }
-  // Whether they are at work on a launch, with no command behind it.
-  [[nodiscard]] bool has_only_a_launch() const {
-    return !is_done() && jobs_.back().command->kind == CommandKind::kLaunch;
-  }
   [[nodiscard]] Outlets& outlets() { return outlets_; }
 
   // Returns when to look again.
@@ -156,8 +159,8 @@ class MemcpyRow final : public sc_core::sc_module, public RowPort, public HostTr
   std::int64_t announced_ = 0;
   std::int64_t inbound_words_ = 0;
   std::int64_t outbound_words_ = 0;
-  // Made during the latest job.
-  int promises_ = 0;
+  // By Promise: how many PEs have made it in the last job posted.
+  std::array<int, 3> promises_{};
   Ticks next_free_;
   // A row carries one command wavelet at a time.
   Cycles next_command_;

@@ -23,7 +23,7 @@ void for_each_element(std::int64_t first, std::int64_t end, int bytes, Visit vis
 const Command& HostAgent::take_command() {
   job_ = row_.next_job(core_.at.x, cursor_);
   ++cursor_;
-  promised_ = false;
+  promise_ = Promise::kNone;
   return *job_->command;
 }
 
@@ -33,10 +33,9 @@ void HostAgent::end_launch() {
   }
 }
 
-void HostAgent::promise_to_stay_in_row() {
-  if (job_ != nullptr && job_->command->kind == CommandKind::kLaunch &&
-      !std::exchange(promised_, true)) {
-    row_.note_promise(*job_);
+void HostAgent::make(Promise promise) {
+  if (job_ != nullptr && job_->command->kind == CommandKind::kLaunch && promise > promise_) {
+    row_.note_promise(*job_, std::exchange(promise_, promise), promise);
   }
 }
 

@@ -25,7 +25,10 @@ class HostAgent {
   // Both take effect when the main thread has paid for its work so far.
   void begin_copy();
   void end_launch();
-  void promise_to_stay_in_row();
+
+  // A promise counts only during a launch, and until the next command.
+  void make(Promise promise);
+  [[nodiscard]] Promise promise() const { return promise_; }
 
   [[nodiscard]] bool copying() const { return copying_; }
   // Moves the words that have passed, in this cycle or while the PE slept.
@@ -48,7 +51,7 @@ class HostAgent {
 
   bool copying_ = false;
   bool word_now_ = false;
-  bool promised_ = false;
+  Promise promise_ = Promise::kNone;
   int column_ = 0;
   RowJob* job_ = nullptr;
   PeCore& core_;

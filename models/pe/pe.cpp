@@ -84,9 +84,23 @@ void Pe::unblock(TaskId task) {
   charge(costs().task_control);
 }
 
+void Pe::promise_to_stay_in_column() {
+  // A data task would take wavelets from any side.
+  if (!listens()) {
+    host_.make(Promise::kColumn);
+  }
+}
+
+void Pe::promise_to_stay_in_row() {
+  if (host_.promise() == Promise::kColumn && (!datapath_.idle() || listens())) {
+    fault("it turns from its column to its row while an operation or a data task is live");
+  }
+  host_.make(Promise::kRow);
+}
+
 void Pe::unblock_cmd_stream() {
-  if (core_.engine.barred_ports == kAlongRow) {
-    fault("it unblocks the command stream sooner than it has promised");
+  if (host_.promise() == Promise::kColumn) {
+    fault("it unblocks the command stream while it has promised to stay in its column");
   }
   charge(costs().task_control);
   host_.end_launch();

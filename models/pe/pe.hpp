@@ -62,6 +62,9 @@ class Pe final : public sc_core::sc_module {
     edit(array)[access(array, index, array.size())] = value;
   }
 
+  // Operations bind their queues as they need them. This does so ahead of time.
+  void bind_input_queue(QueueId queue, Color color) { ramp_.input(color, queue); }
+
   // Vector operations: on memory alone, synchronous, and on a microthread.
   void compute(const Instruction& instruction) { decoder_.issue(instruction, false); }
   Wait run(const Instruction& instruction) {
@@ -94,12 +97,12 @@ class Pe final : public sc_core::sc_module {
   void unblock_cmd_stream();
 
   // Hints to the simulator during a launch, which cost no cycle and change no result. While every
-  // PE has made the same promise, a large wafer runs faster, and breaking the promise is a fault.
-  // Until the host's next command, nothing that this PE sends will leave its row.
-  void promise_to_stay_in_row() { host_.promise_to_stay_in_row(); }
-  // For this long at least, nothing that it sends will leave its column, and it will not unblock
-  // the command stream.
-  void promise_to_stay_in_column(Cycles cycles) { in_column_until_ = core_.main_free + cycles; }
+  // PE has made the same promise, a large wafer runs faster. Until the host's next command, this PE
+  // talks only with its row.
+  void promise_to_stay_in_row();
+  // It talks only with its column, and does not unblock the command stream, until it makes the
+  // promise above. By then its operations have completed, and the queues for its row are bound.
+  void promise_to_stay_in_column();
 
   // The PE's own router.
   Task set_color_config(Color color, ColorConfig config);
@@ -124,7 +127,6 @@ class Pe final : public sc_core::sc_module {
   // Ends any lease, with its elements before `now` done.
   void settle(Cycles now);
   void report(Statistics& statistics, Cycles end);
-  [[nodiscard]] Cycles stays_in_column_until() const { return in_column_until_; }
   [[nodiscard]] const PeCore& core() const { return core_; }
   [[nodiscard]] const Ramp& ramp() const { return ramp_; }
   [[nodiscard]] const Datapath& datapath() const { return datapath_; }
@@ -173,7 +175,6 @@ class Pe final : public sc_core::sc_module {
   Task running_;
   std::int64_t runs_ = 0;
   Cycles runs_since_;
-  Cycles in_column_until_;
   bool hears_teardown_ = false;
   Ramp ramp_;
   PeCore core_;

@@ -52,6 +52,13 @@ InputQueue& Ramp::bind_input(Color color, std::optional<QueueId> id) {
   if (const auto objection = objection_to(color, config.fabric)) {
     core_.fault(*objection);
   }
+  if (const Lane* lane = core_.engine.barred_ports == kAlongRow ? router_.find(color) : nullptr;
+      lane != nullptr && !(lane->route.rx & kAlongRow).empty()) {
+    core_.fault(
+        fmt::format("color {} comes from its row, so its queue must be bound before the "
+                    "PE promises to stay in its column",
+                    number(color)));
+  }
 
   queue = inputs_.find_if([id](Key each) { return each.id == id; });
   if (queue != nullptr) {

@@ -40,10 +40,9 @@ class Neighbors {
 
  private:
   static constexpr int kLongestFlow = 200;
-  // Every PE is busy for this long if it promises to stay in its column.
-  static constexpr Cycles kColumnPromise{900};
 
-  enum class Promise : std::uint8_t { kNone, kRow, kColumn };
+  // What the PEs promise.
+  enum class Course : std::uint8_t { kFree, kRow, kColumnThenRow };
   // What one task does: it computes, may rewrite a route, starts an operation and computes again.
   struct Piece {
     Instruction instruction;
@@ -59,7 +58,9 @@ class Neighbors {
     Array<Word> sent;
     Array<Word> received;
     // By queue id, and so by microthread: 1 to 3 send, and 4 to 7 receive.
-    std::array<Sequence, kMicrothreads> sequences;
+    using Phase = std::array<Sequence, kMicrothreads>;
+    std::array<Phase, 2> phases;
+    std::size_t phase = 0;
     int running = 0;
     std::string log;
   };
@@ -79,38 +80,40 @@ class Neighbors {
                       program.initial(own.sent).begin());
     program.export_array("sent", own.sent);
     for (std::size_t queue = 1; queue < kMicrothreads; ++queue) {
-      own.sequences[queue].priority =
+      own.phases[0][queue].priority = own.phases[1][queue].priority =
           choose_.among({Priority::kLow, Priority::kMedium, Priority::kMedium, Priority::kHigh});
       program.bind_local_task(task_of(queue), [this, queue](Pe& pe) { return go_on(pe, queue); });
     }
-    program.export_function("go", [this](Pe& pe) { return begin(pe); });
+    program.export_function("go", [this](Pe& pe) -> Task {
+      begin_phase(pe, course_ == Course::kColumnThenRow ? 0 : 1);
+      return {};
+    });
   }
 
-  Task begin(Pe& pe) {
+  void begin_phase(Pe& pe, std::size_t phase) {
+    tile(pe.at()).phase = phase;
     tile(pe.at()).running = kMicrothreads - 1;
+    if (course_ == Course::kFree) {
+      pe.unblock_cmd_stream();
+    } else if (phase == 0) {
+      pe.promise_to_stay_in_column();
+    } else {
+      pe.promise_to_stay_in_row();
+    }
     for (std::size_t queue = 1; queue < kMicrothreads; ++queue) {
       pe.activate(task_of(queue));
     }
-    if (promise_ == Promise::kRow) {
-      pe.promise_to_stay_in_row();
-    } else if (promise_ == Promise::kColumn) {
-      pe.promise_to_stay_in_column(kColumnPromise);
-    } else {
-      pe.unblock_cmd_stream();
-    }
-    return {};
   }
 
   Task go_on(Pe& pe, std::size_t queue) {
     NeighborTile& own = tile(pe.at());
     own.log += fmt::format("{}@{}:{:x} ", queue, pe.true_time().count(),
                            digest(pe.view(own.received)) % 4096);
-    Sequence& sequence = own.sequences[queue];
+    Sequence& sequence = own.phases[own.phase][queue];
     if (sequence.pieces.empty()) {
-      if (--own.running == 0 && promise_ != Promise::kNone) {
-        co_await pe.spend(promise_ == Promise::kColumn ? kColumnPromise : Cycles{});
-        // Unlike spend(), a write to a route waits until the cycles have passed.
-        co_await pe.set_color_config(Color{20}, {});
+      if (--own.running == 0 && own.phase == 0) {
+        begin_phase(pe, 1);
+      } else if (own.running == 0 && course_ != Course::kFree) {
         pe.unblock_cmd_stream();
       }
       co_return;
@@ -130,11 +133,10 @@ class Neighbors {
     pe.charge(piece.after);
   }
 
-  Port any_direction() {
-    const Port along_row = choose_.among({Port::kEast, Port::kWest});
-    const Port along_column = choose_.among({Port::kSouth, Port::kNorth});
-    const bool in_row = promise_ == Promise::kNone ? !choose_.one_in(3) : promise_ == Promise::kRow;
-    return in_row ? along_row : along_column;
+  Port any_direction(std::size_t phase) {
+    const bool in_row = course_ == Course::kFree ? !choose_.one_in(3) : phase == 1;
+    return in_row ? choose_.among({Port::kEast, Port::kWest})
+                  : choose_.among({Port::kSouth, Port::kNorth});
   }
 
   // Cuts `words` into operations, each made by `make(first, count)`.
@@ -149,12 +151,24 @@ class Neighbors {
   }
 
   void add_flow(Color color) {
-    const Port port = any_direction();
+    const bool two_phases = course_ == Course::kColumnThenRow;
+    const std::size_t phase = two_phases && choose_.one_in(2) ? 0 : 1;
+    const Port port = any_direction(phase);
     const Coord from{choose_.in(0, size_.width - 1), choose_.in(0, size_.height - 1)};
     const Coord next = neighbor(from, port);
     const Coord to = choose_.one_in(6) ? neighbor(next, port) : next;
+    // With two phases, each has queues of its own, and those of the second are bound once.
+    const auto in_queue = static_cast<QueueId>(
+        two_phases ? choose_.in(4, 5) + (2 * static_cast<int>(phase)) : choose_.in(4, 7));
     if (!size_.contains(to)) {
       return;
+    }
+    Sequence& receiver = tile(to).phases[phase][number(in_queue)];
+    if (two_phases && phase == 1) {
+      if (!receiver.pieces.empty()) {
+        return;
+      }
+      rig_.program(to).bind_input_queue(in_queue, color);
     }
     const Route out{{Port::kRamp}, {port}};
     const Route in{{opposite(port)}, {Port::kRamp}};
@@ -169,7 +183,7 @@ class Neighbors {
     const Op move = choose_.one_in(4) ? Op::kMov16 : Op::kMov32;
     const auto send = [&](int count) {
       const auto queue = static_cast<QueueId>(choose_.in(1, 3));
-      Sequence& sequence = tile(from).sequences[number(queue)];
+      Sequence& sequence = tile(from).phases[phase][number(queue)];
       add_pieces(sequence, count, {color, out}, [&](int first, int extent) {
         if (choose_.one_in(25)) {
           const FabricOut control{.color = color, .queue = queue, .extent = 1, .control = true};
@@ -184,19 +198,17 @@ class Neighbors {
     send(words - second_half);
     send(second_half);
 
-    const auto queue = static_cast<QueueId>(choose_.in(4, 7));
-    // Words left over can end in a fault, after which strips run on for longer.
-    const int unmatched =
-        choose_.one_in(40) ? choose_.in(promise_ == Promise::kNone ? -20 : 0, 1) : 0;
-    add_pieces(tile(to).sequences[number(queue)], std::min(words + unmatched, kLongestFlow),
-               {color, in}, [&](int first, int extent) {
+    // Strips end differently after a fault or a hang.
+    const int unmatched = course_ == Course::kFree && choose_.one_in(20) ? choose_.in(-20, 1) : 0;
+    add_pieces(receiver, std::min(words + unmatched, kLongestFlow), {color, in},
+               [&](int first, int extent) {
                  return Instruction{move, tile(to).received.dsd(first, extent),
-                                    FabricIn{color, queue, extent}};
+                                    FabricIn{color, in_queue, extent}};
                });
   }
 
   void drive(Runtime& runtime) {
-    runtime.launch("go", {}, {.nonblock = promise_ == Promise::kNone});
+    runtime.launch("go", {}, {.nonblock = course_ == Course::kFree});
     for (int copies = choose_.in(0, 3); copies > 0; --copies) {
       runtime.sleep(Seconds{1e-9 * choose_.in(0, 600)});
       const int length = choose_.in(1, 20);
@@ -208,8 +220,8 @@ class Neighbors {
   }
 
   Chooser choose_;
-  Promise promise_ =
-      choose_.among({Promise::kNone, Promise::kNone, Promise::kRow, Promise::kColumn});
+  Course course_ =
+      choose_.among({Course::kFree, Course::kFree, Course::kRow, Course::kColumnThenRow});
   Rig rig_;
   Size size_;
   std::vector<NeighborTile> tiles_;

@@ -11,6 +11,7 @@ std::string message_after(const std::function<void(Pe&)>& promise, const LocalTa
   wafer.always_run_in_blocks(1);
   wafer.set_route({0, 0}, Color{0}, {{Port::kRamp}, {Port::kEast}});
   wafer.set_route({0, 0}, Color{1}, {{Port::kRamp}, {Port::kSouth}});
+  wafer.set_route({0, 0}, Color{3}, {{Port::kEast}, {Port::kRamp}});
   for_each_coord(wafer.size(), [&](Coord at) {
     rig.program(at).export_function("go", [&](Pe& pe) -> Task {
       promise(pe);
@@ -32,15 +33,13 @@ LocalTask send_one_word(Color color) {
   };
 }
 
-void promise_column(Pe& pe) { pe.promise_to_stay_in_column(5000_cycles); }
-
 TEST(Promise, ToStayInTheRowIsBrokenBySendingSouth) {
   EXPECT_THAT(message_after(&Pe::promise_to_stay_in_row, send_one_word(Color{1})),
               testing::HasSubstr("SOUTH, although every PE has promised to stay in its row"));
 }
 
 TEST(Promise, ToStayInTheColumnIsBrokenBySendingEast) {
-  EXPECT_THAT(message_after(promise_column, send_one_word(Color{0})),
+  EXPECT_THAT(message_after(&Pe::promise_to_stay_in_column, send_one_word(Color{0})),
               testing::HasSubstr("EAST, although every PE has promised to stay in its column"));
 }
 
@@ -49,8 +48,27 @@ TEST(Promise, ToStayInTheColumnIsBrokenByEndingTheLaunch) {
     pe.unblock_cmd_stream();
     return {};
   };
-  EXPECT_THAT(message_after(promise_column, unblock),
-              testing::HasSubstr("unblocks the command stream sooner than it has promised"));
+  EXPECT_THAT(message_after(&Pe::promise_to_stay_in_column, unblock),
+              testing::HasSubstr("unblocks the command stream while it has promised"));
+}
+
+TEST(Promise, ToStayInTheColumnIsBrokenByBindingAQueueForTheRow) {
+  const auto bind = [](Pe& pe) -> Task {
+    pe.bind_input_queue(QueueId{2}, Color{3});
+    return {};
+  };
+  EXPECT_THAT(message_after(&Pe::promise_to_stay_in_column, bind),
+              testing::HasSubstr("color 3 comes from its row, so its queue must be bound before"));
+}
+
+TEST(Promise, ToStayInTheColumnIsBrokenByTurningWithAnOperationLive) {
+  const auto turn = [](Pe& pe) -> Task {
+    pe.start({Op::kMov32, FabricOut{Color{1}, QueueId{2}, 1}, Scalar{}});
+    pe.promise_to_stay_in_row();
+    return {};
+  };
+  EXPECT_THAT(message_after(&Pe::promise_to_stay_in_column, turn),
+              testing::HasSubstr("turns from its column to its row while an operation"));
 }
 
 }  // namespace
