@@ -23,16 +23,15 @@ void Wheel::mark_middle(std::size_t middle, std::size_t spoke) {
   loaded_[spoke / kWordBits] |= bit(spoke % kWordBits);
 }
 
-Cycles Wheel::next_due() const {
-  const Cycles deferred = epochs_.empty() ? kNever : epochs_.begin()->second.first;
+Cycles Wheel::next_on_spokes() const {
   for (std::int64_t ahead = 0; ahead < kSpokes;) {
     const std::size_t spoke = spoke_of(now_ + Cycles{ahead});
     if (const Bits loaded = loaded_[spoke / kWordBits] >> (spoke % kWordBits); loaded != 0) {
-      return std::min(deferred, now_ + Cycles{ahead + std::countr_zero(loaded)});
+      return now_ + Cycles{ahead + std::countr_zero(loaded)};
     }
     ahead += static_cast<std::int64_t>(kWordBits - (spoke % kWordBits));
   }
-  return deferred;
+  return kNever;
 }
 
 void Wheel::defer(ActorId actor, Cycles when) {
@@ -43,13 +42,8 @@ void Wheel::defer(ActorId actor, Cycles when) {
   }
   Epoch& epoch = entry->second;
   epoch.first = std::min(epoch.first, when);
+  first_deferred_ = std::min(first_deferred_, when);
   epoch.wakeups.push_back({actor, static_cast<std::uint32_t>(when.count() % kEpochCycles)});
-}
-
-void Wheel::turn_to(Cycles cycle) {
-  now_ = cycle;
-  spokes_end_ = cycle + Cycles{kSpokes};
-  load_spokes(cycle);
 }
 
 Cycles Wheel::first_due(Cycles first, Cycles end, ActorId lowest) {
@@ -133,6 +127,7 @@ void Wheel::load_spokes(Cycles last) {
       mark(wakeup.actor, Cycles{(node.key() * kEpochCycles) + wakeup.cycle_in_epoch});
     }
   }
+  first_deferred_ = epochs_.empty() ? kNever : epochs_.begin()->second.first;
 }
 
 }  // namespace wafersim

@@ -38,7 +38,11 @@ class Wheel {
   // The first cycle that no actor has run or is about to run.
   [[nodiscard]] Cycles frontier() const { return std::max(now_ + 1_cycles, window_end_); }
   // kNever if nothing is due.
-  [[nodiscard]] Cycles next_due() const;
+  [[nodiscard]] Cycles next_due() const {
+    const std::size_t spoke = spoke_of(now_);
+    const Bits soon = loaded_[spoke / kWordBits] >> (spoke % kWordBits);
+    return std::min(first_deferred_, soon != 0 ? now_ + Cycles{*EachBit{soon}} : next_on_spokes());
+  }
 
   // Waking at kNever does nothing. Within the current cycle only a higher id can be woken.
   [[gnu::always_inline]] void wake(ActorId actor, Cycles when) {
@@ -196,13 +200,21 @@ class Wheel {
 
   [[gnu::noinline]] void mark_middle(std::size_t middle, std::size_t spoke);
   [[gnu::noinline]] void defer(ActorId actor, Cycles when);
-  void turn_to(Cycles cycle);
+  [[nodiscard]] Cycles next_on_spokes() const;
+  void turn_to(Cycles cycle) {
+    now_ = cycle;
+    spokes_end_ = cycle + Cycles{kSpokes};
+    if (first_deferred_ < cycle + Cycles{kEpochCycles}) {
+      load_spokes(cycle);
+    }
+  }
   void load_spokes(Cycles last);
 
   Cycles now_;
   // The spokes hold the kSpokes cycles before this one.
   Cycles spokes_end_{kSpokes};
   Cycles window_end_;
+  Cycles first_deferred_ = kNever;
   std::size_t middle_words_;
   std::size_t top_words_;
   std::pmr::vector<Bits> awake_;
