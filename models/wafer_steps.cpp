@@ -89,8 +89,9 @@ WAFERSIM_FOR_EACH_PROCESSOR void Wafer::prefetch_threads(Wheel::Batch batch) {
   std::size_t count = 0;
   for (const unsigned place : EachBit{due}) {
     const ActorId actor = batch.actor(place);
-    if (const Thread* thread =
-            pes_[number(actor) / 2].datapath().next_thread(engine_.wheel.awake(actor))) {
+    const Pe& each = pes_[number(actor) / 2];
+    if (const Thread* thread = each.datapath().next_thread(engine_.wheel.awake(actor))) {
+      each.core().memory.prefetch_table();
       thread->prefetch_state(Reach::kOnePointer);
       threads[count++] = thread;
     }

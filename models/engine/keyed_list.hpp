@@ -7,6 +7,7 @@
 #include <memory>
 #include <span>
 
+#include "models/engine/prefetch.hpp"
 #include "models/engine/recycled.hpp"
 
 namespace wafersim {
@@ -27,7 +28,10 @@ class KeyedList {
     return {reinterpret_cast<Key*>(items_ + capacity_), size_};
   }
 
-  [[nodiscard]] const void* address() const { return static_cast<const void*>(items_); }
+  void prefetch_list() const {
+    prefetch(static_cast<const void*>(items_));
+    prefetch(keys().data());
+  }
 
   // The first item whose key is `wanted`, or null.
   template <class Wanted>

@@ -30,7 +30,12 @@ void run_in_blocks(Wheel& wheel, const ActorIds& ids, Cycles first, Cycles end, 
         const int west = std::max(left - slide, 0);
         const int east = std::min(left + side - slide, width);
         const int south = std::min(top + side - slide, height);
-        for (int y = std::max(top - slide, 0); y < south; ++y) {
+        const int north = std::max(top - slide, 0);
+        if (!wheel.may_be_due(first + Cycles{slide}, ids.pe({west, north}),
+                              ids.router({east - 1, south - 1}))) {
+          continue;
+        }
+        for (int y = north; y < south; ++y) {
           wheel.run_range(first + Cycles{slide}, ids.pe({west, y}), ids.pe({east, y}), serve);
         }
       }

@@ -149,6 +149,18 @@ class Wheel {
       id += count;
     }
   }
+  // False only if none of these actors is due then. It looks at the top level alone.
+  [[nodiscard]] bool may_be_due(Cycles cycle, ActorId first, ActorId last) {
+    constexpr std::size_t kActorsPerBit = kWordBits * kWordBits;
+    const Bits* const top = top_of(spoke_of(cycle));
+    for (std::size_t m = static_cast<std::size_t>(first) / kActorsPerBit;
+         m <= static_cast<std::size_t>(last) / kActorsPerBit; ++m) {
+      if ((top[m / kWordBits] & bit(m % kWordBits)) != 0) {
+        return true;
+      }
+    }
+    return false;
+  }
   // All that was due in the window must have been run.
   void close_window();
   // The first cycle from `first` up to `end` in which an actor from `lowest` on is due, or `end`.

@@ -95,11 +95,12 @@ class Router final : public sc_core::sc_module {
   };
 
   [[nodiscard]] Bits& awake() const { return engine_.wheel.awake(id_); }
-  // For a port that leads to one.
-  [[nodiscard]] Router& next_router(Port port) {
+  // In the array of routers, for a port that leads to one.
+  [[nodiscard]] std::ptrdiff_t distance_to(Port port) const {
     const Coord step = neighbor({}, port);
-    return this[step.x + (step.y * engine_.ids.core.width)];
+    return step.x + (std::ptrdiff_t{step.y} * engine_.ids.core.width);
   }
+  [[nodiscard]] Router& next_router(Port port) { return this[distance_to(port)]; }
   [[nodiscard]] Bits all_lanes() const { return lowest_bits(lanes_.size()); }
   [[nodiscard]] Cycles latency(Port port) const { return Cycles{latencies_[number(port)]}; }
   // Where colors take turns. On a PE's ramps they do not, since its datapath does that for them.

@@ -102,11 +102,21 @@ namespace wafersim {
     return;
   }
   if (reach == Reach::kOnePointer) {
-    prefetch(lanes_.address());
+    lanes_.prefetch_list();
     return;
   }
   for (const unsigned index : EachBit{lanes & all_lanes()}) {
-    reach == Reach::kTwoPointers ? prefetch(&lanes_[index]) : lanes_[index].prefetch_way();
+    const Lane& lane = lanes_[index];
+    if (reach == Reach::kTwoPointers) {
+      prefetch(&lane);
+      continue;
+    }
+    lane.prefetch_way();
+    // Its first wavelet will have to look up the way.
+    if (const Port port = lane.usual_port(); lane.usual_target() == nullptr && is_link(port) &&
+                                             engine_.ids.core.contains(neighbor(at_, port))) {
+      prefetch_beyond<sc_module>(this[distance_to(port)]);
+    }
   }
 }
 

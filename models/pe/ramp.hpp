@@ -60,8 +60,8 @@ class Ramp {
   // The ids whose blocked bits hold back the queues, now or earlier.
   [[nodiscard]] Bits data_tasks() const { return data_tasks_; }
   void prefetch_lists() const {
-    prefetch(inputs_.address());
-    prefetch(outputs_.address());
+    inputs_.prefetch_list();
+    outputs_.prefetch_list();
   }
   [[nodiscard]] Router& router() const { return router_; }
 

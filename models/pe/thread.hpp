@@ -85,11 +85,11 @@ class Thread final : public Recycled {
       prefetch(&train_);
       return;
     }
-    const Queue* queue = input_ != nullptr ? input_ : output_;
-    if (reach == Reach::kTwoPointers) {
-      prefetch(queue);
-    } else if (queue != nullptr) {
-      prefetch(input_ != nullptr ? &queue->head() : &queue->tail());
+    if (input_ != nullptr) {
+      reach == Reach::kTwoPointers ? prefetch(input_) : prefetch(&input_->head());
+    }
+    if (output_ != nullptr) {
+      reach == Reach::kTwoPointers ? prefetch(output_) : prefetch(&output_->tail());
     }
   }
   // For when its pipe is lifted.
