@@ -87,9 +87,11 @@ class Wheel {
       const ActorId actor = batch.actor(*EachBit{due});
       const Bits own = due & -due;
       word ^= own;
-      if (const Cycles when = step(actor, now); when <= now + 1_cycles) {
-        again |= own;
-      } else {
+      const Cycles when = step(actor, now);
+      // The next cycle and never are both common, so no branch tells them apart.
+      again |= own & -static_cast<Bits>(when <= now + 1_cycles);
+      if (const Cycles later = now + 2_cycles;
+          static_cast<Bits>((when - later).count()) < static_cast<Bits>((kNever - later).count())) {
         wake(actor, when);
       }
     }
@@ -200,13 +202,10 @@ class Wheel {
     mark(id / kWordBits, bit(id % kWordBits), when);
   }
   [[gnu::always_inline]] void mark(std::size_t leaf, Bits actors, Cycles when) {
-    Bits& word = leaf_at(leaf, when);
-    const Bits before = std::exchange(word, word | actors);
-    if (before == 0) [[unlikely]] {
-      Bits& above = top_of(spoke_of(when))[top_words_ + (leaf / kWordBits)];
-      if (std::exchange(above, above | bit(leaf % kWordBits)) == 0) [[unlikely]] {
-        mark_middle(leaf / kWordBits, spoke_of(when));
-      }
+    leaf_at(leaf, when) |= actors;
+    Bits& above = top_of(spoke_of(when))[top_words_ + (leaf / kWordBits)];
+    if (std::exchange(above, above | bit(leaf % kWordBits)) == 0) [[unlikely]] {
+      mark_middle(leaf / kWordBits, spoke_of(when));
     }
   }
 
