@@ -25,7 +25,7 @@ Cycles Wafer::window_end(Cycles first, Cycles horizon) {
 }
 
 // The simulator's inner loop.
-WAFERSIM_FOR_EACH_PROCESSOR void Wafer::serve(Wheel::Batch batch) {
+WAFERSIM_FOR_EACH_PROCESSOR void Wafer::serve(Wheel::Batch batch) try {
   // The routers' first loads overlap here, which they would not behind the branches of a step.
   if (batch.end() <= first_rare_) {
     for (const unsigned place : EachBit{engine_.wheel.due_in(batch) & ~ActorIds::kPes}) {
@@ -50,6 +50,9 @@ WAFERSIM_FOR_EACH_PROCESSOR void Wafer::serve(Wheel::Batch batch) {
           return kNever;
         }
       });
+} catch (const std::bad_alloc&) {
+  // The wheel has found no memory for a later wake-up.
+  note_fault(batch.actor(0));
 }
 
 Cycles Wafer::step_rarely(ActorId actor, Cycles now) {

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "models/engine/processor.hpp"
-
 namespace wafersim {
 
 Router::Router(const sc_core::sc_module_name& name, Engine& engine, Coord at, HostTraffic& host)
@@ -184,7 +182,7 @@ Cycles Router::step_in_full(Cycles now) {
   return serve_lanes(awake() &= all_lanes(), now);
 }
 
-WAFERSIM_FOR_EACH_PROCESSOR Cycles Router::serve_lanes(Bits lanes, Cycles now) {
+Cycles Router::serve_lanes(Bits lanes, Cycles now) {
   if (!are_unrivalled(lanes, now)) {
     return arbitrate(lanes, now);
   }

@@ -1,6 +1,5 @@
 # A halo exchange in which neighbors take turns: even PEs send while odd ones receive, and then the
-# other way round. A PE has one transfer at a time, so this is the form to simulate on a whole wafer:
-#   --set kernel.width=750 --set kernel.height=994
+# other way round. A PE has one transfer at a time.
 x-steps:
   even-x: &even-x
     - send: {flow: east, words: $n}
