@@ -15,8 +15,7 @@ Cycles Wafer::window_end(Cycles first, Cycles horizon) {
   constexpr std::int64_t kFewestSteps = 500;
   constexpr std::int64_t kSparsest = 100;
   const bool busy = steps_per_cycle_ >= std::max(kFewestSteps, size().area() / kSparsest);
-  const bool local = !engine_.merges && engine_.input_streams == 0 && engine_.output_streams == 0;
-  if (!(busy || forced_block_side_) || !local) {
+  if (!(busy || forced_block_side_) || !engine_.acts_locally()) {
     return first;
   }
   // Neither a row nor the host reacts sooner to what a PE does.

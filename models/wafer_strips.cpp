@@ -11,8 +11,7 @@ bool Wafer::advance_in_strips(Cycles due, Cycles horizon) {
   // Fewer tiles than this fit the cache anyway.
   constexpr std::int64_t kFewestTiles = 512;
   constexpr Cycles kPause{256};
-  if (due < next_strips_ || fault_ || engine_.merges || !has_pes() ||
-      (engine_.input_streams | engine_.output_streams) != 0 ||
+  if (due < next_strips_ || fault_ || !engine_.acts_locally() || !has_pes() ||
       (size().area() < kFewestTiles && !forced_block_side_)) {
     return false;
   }

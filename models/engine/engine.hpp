@@ -64,6 +64,11 @@ struct Engine {
   // Streaming colors are routed by memcpy, not by programs.
   void check_routable(Coord at, Color color) const;
 
+  // Whether only its neighbors can react to a tile at once, which blocks and strips both rely on.
+  [[nodiscard]] bool acts_locally() const {
+    return !merges && (input_streams | output_streams) == 0;
+  }
+
   // A row collects its PEs' answers to the host by a wavelet that passes them all.
   [[nodiscard]] Cycles answer_latency() const {
     return config.fabric.credit_delay * ids.core.width;

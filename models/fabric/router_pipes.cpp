@@ -27,11 +27,11 @@ bool Router::link_is_wanted(Port port, Bits lanes, Cycles now) const {
     }
   }
   return (lanes & leased_) != 0 || (port == Port::kEast && host_may_pass(now)) ||
-         (engine_.barred_ports.has(port));
+         engine_.barred_ports.has(port);
 }
 
 void Router::lend_link(Port port, const Lane& output, const Lane& lane) {
-  pipe_sources_[number(port)] = static_cast<std::uint8_t>(*EachBit{output.own_bit()});
+  pipe_sources_[number(port)] = static_cast<std::uint8_t>(output.consumer_part());
   piped_ports_.add(port);
   next_router(port).piped_in_.add(opposite(port));
   piped_colors_ |= bit(number(lane.color));
@@ -48,7 +48,7 @@ void Router::take_link_back(Port port, const Lane& lane, bool was_used) {
   held_ &= ~lane.own_bit();
   host_.leases -= port == Port::kEast ? 1 : 0;
   if (was_used) {
-    arbiters_[number(port)].set_winner(*EachBit{lane.own_bit()});
+    arbiters_[number(port)].set_winner(lane.consumer_part());
   }
 }
 
