@@ -17,6 +17,11 @@ class Count {
   [[nodiscard]] constexpr std::int64_t count() const { return count_; }
 
   constexpr auto operator<=>(const Count&) const = default;
+  // GCC 12 makes slower code of these when it has to derive them.
+  friend constexpr bool operator<(Count a, Count b) { return a.count_ < b.count_; }
+  friend constexpr bool operator>(Count a, Count b) { return a.count_ > b.count_; }
+  friend constexpr bool operator<=(Count a, Count b) { return a.count_ <= b.count_; }
+  friend constexpr bool operator>=(Count a, Count b) { return a.count_ >= b.count_; }
   constexpr Count& operator+=(Count other) { return *this = *this + other; }
   constexpr Count& operator-=(Count other) { return *this = *this - other; }
   friend constexpr Count operator+(Count a, Count b) { return Count{a.count_ + b.count_}; }

@@ -78,7 +78,7 @@ class Wafer final : public sc_core::sc_module {
   Cycles window_end(Cycles first, Cycles horizon);
   bool advance_in_strips(Cycles due, Cycles horizon);
   bool bar(PortSet ports, Cycles now);
-  void run_rows(Cycles due, Cycles horizon);
+  void run_rows(Cycles due, Cycles end);
   void run_columns(Cycles due, Cycles horizon);
   void advance(Cycles due, Cycles horizon);
   void run_with_foresight(Cycles cycle);

@@ -56,7 +56,9 @@ void Wafer::note_fault(ActorId actor) {
   if (const std::size_t tile = number(actor) / 2;
       number(actor) % 2 == 1 && tile < routers_.size()) {
     routers_[tile].settle(now);
-    routers_[tile].lift_pipes(std::nullopt, actor);
+    if (now >= engine_.undisturbed_until) {
+      routers_[tile].lift_pipes(std::nullopt, actor);
+    }
   }
   if (pipes_) {
     pipes_->lay_no_more();

@@ -22,7 +22,11 @@ bool Wafer::advance_in_strips(Cycles due, Cycles horizon) {
            !std::ranges::all_of(rows_, &MemcpyRow::is_done);
   };
   if (all_promise(Promise::kRow) && bar(kAlongColumn, due)) {
-    run_rows(due, horizon);
+    // Stopping at multiples of this keeps the progress line moving.
+    constexpr Cycles kLongestStretch{1 << 16};
+    const Cycles end = std::min(horizon, kLongestStretch * ((due / kLongestStretch) + 1));
+    engine_.undisturbed_until = all_promise(Promise::kRowNeighbors) ? end : Cycles{};
+    run_rows(due, end);
   } else if (horizon >= clock_.last_cycle() && all_promise(Promise::kColumn) &&
              bar(kAlongRow, due)) {
     run_columns(due, horizon);
@@ -32,7 +36,9 @@ bool Wafer::advance_in_strips(Cycles due, Cycles horizon) {
   engine_.barred_ports = {};
   next_strips_ = {};
   // The strips before the one with a fault have run on.
-  limit_ = fault_ ? std::max(limit_, engine_.wheel.frontier()) : limit_;
+  const Cycles reached =
+      std::max(engine_.wheel.frontier(), std::exchange(engine_.undisturbed_until, {}));
+  limit_ = fault_ ? std::max(limit_, reached) : limit_;
   return true;
 }
 
@@ -51,12 +57,10 @@ bool Wafer::bar(PortSet ports, Cycles now) {
   return true;
 }
 
-void Wafer::run_rows(Cycles due, Cycles horizon) {
-  // Stopping at multiples of this keeps the progress line moving.
-  constexpr Cycles kLongestStretch{1 << 16};
+void Wafer::run_rows(Cycles due, Cycles end) {
   run_in_strips(
-      engine_.wheel, due, std::min(horizon, kLongestStretch * ((due / kLongestStretch) + 1)),
-      size().height, [&](ActorId actor) { return engine_.ids.place_of(actor).y; },
+      engine_.wheel, due, end, size().height,
+      [&](ActorId actor) { return engine_.ids.place_of(actor).y; },
       [&](Wheel::Batch batch) { serve(batch); },
       [&](int y) {
         report_progress(due);
@@ -73,7 +77,7 @@ void Wafer::run_columns(Cycles due, Cycles horizon) {
   const int width = forced_block_side_.value_or(std::max(1, kTilesPerStrip / size().height));
   Wheel& wheel = engine_.wheel;
   const auto has_turned = [](const Pe& each) {
-    return each.host_agent().promise() == Promise::kRow;
+    return each.host_agent().promise() >= Promise::kRow;
   };
   std::vector<Wheel::Due> aside;
   run_in_strips(

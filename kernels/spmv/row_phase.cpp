@@ -30,7 +30,7 @@ void RowPhase::prepare(Pe& pe) const {
 
 void RowPhase::start(Pe& pe) {
   State& state = state_of(pe) = {};
-  pe.promise_to_stay_in_row();
+  pe.promise_to_talk_to_row_neighbors();
   split(pe);
   for (const std::size_t stream : {kFalling, kRising}) {
     state[stream].messages =

@@ -19,6 +19,8 @@ class PipeKeeper;
 
 // In a PE's Wheel::awake(): its main thread may have a task to run.
 inline constexpr unsigned kMainThreadBit = 63;
+// Its router may have torn a color down.
+inline constexpr unsigned kTeardownBit = 62;
 
 // Within a cycle the tiles act row by row, each PE before its router, and then the memcpy rows.
 struct ActorIds {
@@ -64,6 +66,9 @@ struct Engine {
   // Streaming colors are routed by memcpy, not by programs.
   void check_routable(Coord at, Color color) const;
 
+  // For what lifts a pipe or tears a color down, which PEs that run ahead could not follow.
+  void check_disturbance(Coord at, Color color) const;
+
   // Whether only its neighbors can react to a tile at once, which blocks and strips both rely on.
   [[nodiscard]] bool acts_locally() const {
     return !merges && (input_streams | output_streams) == 0;
@@ -95,6 +100,8 @@ struct Engine {
   PipeKeeper* pipes = nullptr;
   // While rows or columns are being run apart: the ports that lead from one to another.
   PortSet barred_ports;
+  // Before this cycle, by the PEs' promise, no pipe is lifted and no color is torn down.
+  Cycles undisturbed_until;
   // False while the program is being loaded.
   bool running = false;
   // The colors of streaming copies.

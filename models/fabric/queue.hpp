@@ -32,6 +32,7 @@ class Queue {
   Queue(const Engine& engine, int capacity, Waiter consumer);
 
   [[nodiscard]] int capacity() const { return (kEnd - first_) / kStride; }
+  [[nodiscard]] Cycles credit_delay() const { return Cycles{credit_delay_}; }
   [[nodiscard]] int size(Cycles now) {
     settle(now);
     return stored();
@@ -53,6 +54,25 @@ class Queue {
     if (producer_bit_ != kNobody && (With == Beats::kNone || producer_can_hurry())) {
       wake_producer<With>(wheel, credit);
     }
+  }
+
+  // Without beats: pops a wavelet in each cycle from `first` up to `end`, and passes its word to
+  // `take`, until one is late or part of a train. The first must be neither. Returns how many.
+  template <class Take>
+  [[gnu::always_inline]] int pop_run(Wheel& wheel, Cycles first, Cycles end, Take take) {
+    const Cycles delay = credit_delay();
+    Cycles now = first;
+    Place where = head_;
+    do {
+      take(at(where).wavelet.payload());
+      at(std::exchange(where, after(where))).vacate(now + delay);
+      now += 1_cycles;
+    } while (now < end && at(where).arrival() <= now && at(where).wavelet.train() == kNoTrain);
+    head_ = where;
+    if (producer_bit_ != kNobody) {
+      wake_producer<Beats::kNone>(wheel, first + delay);
+    }
+    return static_cast<int>((now - first).count());
   }
 
   // The producer's side. When there is room; if that is not yet known, `producer` will be woken.
@@ -83,6 +103,22 @@ class Queue {
     if (With == Beats::kPossible && beats_ ? consumer_can_hurry() : last == head_) {
       wake_consumer(wheel, arrival);
     }
+  }
+  // The same as pop_run() for the wavelets that `give` returns, until there is no room.
+  template <class Give>
+  [[gnu::always_inline]] int push_run(Wheel& wheel, Cycles first, Cycles end, Cycles latency,
+                                      Give give) {
+    if (!head().full()) {
+      wake_consumer(wheel, first + latency);
+    }
+    Cycles now = first;
+    Place where = tail_;
+    do {
+      at(std::exchange(where, after(where))) = Slot::holding(give(), now + latency);
+      now += 1_cycles;
+    } while (now < end && at(where).credit() <= now);
+    tail_ = where;
+    return static_cast<int>((now - first).count());
   }
   // Whether an actor other than `producer` is waiting for room.
   [[nodiscard]] bool awaited_by_other(ActorId producer) const {
@@ -191,7 +227,6 @@ class Queue {
     const int ahead = (tail_ - head_) / kStride;
     return ahead > 0 || !head().full() ? std::max(ahead, 0) : ahead + capacity();
   }
-  [[nodiscard]] Cycles credit_delay() const { return Cycles{credit_delay_}; }
   [[nodiscard, gnu::always_inline]] Forecast forecast(Place from, int listed) const {
     return {.ring = {&at(first_), static_cast<std::size_t>(capacity())},
             .first = static_cast<std::size_t>((from - first_) / kStride),

@@ -289,11 +289,13 @@ void Router::enter(Lane& lane, Port from, Wavelet wavelet, Cycles arrival) {
       wavelet = Wavelet::control(word.popped().word());
     }
     if (command.opcode == Opcode::kTeardown) {
+      engine_.check_disturbance(at_, lane.color);
       lane.suspended = true;
       lane.set_admission({}, lane.route.tx);
       teardowns_due_ = now + 1_cycles;
       teardowns_ |= bit(number(lane.color));
-      engine_.wheel.wake(engine_.ids.pe(at_), bit(kMainThreadBit), now + 1_cycles);
+      engine_.wheel.wake(engine_.ids.pe(at_), bit(kMainThreadBit) | bit(kTeardownBit),
+                         now + 1_cycles);
     }
   }
 

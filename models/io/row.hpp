@@ -20,7 +20,7 @@
 namespace wafersim {
 
 // Where a PE has said that its wavelets will stay.
-enum class Promise : std::uint8_t { kNone, kColumn, kRow };
+enum class Promise : std::uint8_t { kNone, kColumn, kRow, kRowNeighbors };
 
 // One row's part in one command.
 struct RowJob {
@@ -75,7 +75,8 @@ class MemcpyRow final : public sc_core::sc_module, public RowPort, public HostTr
   void note_promise(const RowJob& job, Promise earlier, Promise promise);
   // Whether all its PEs have made this one, in the last job posted.
   [[nodiscard]] bool promises(Promise promise) const {
-    return promises_[number(promise)] == placement_.core.width;
+    const int stronger = promise == Promise::kRow ? promises_[number(Promise::kRowNeighbors)] : 0;
+    return promises_[number(promise)] + stronger == placement_.core.width;
   }
   // Whether the PEs have finished all that has been posted.
   [[nodiscard]] bool is_done() const { return jobs_.empty() || jobs_.back().unfinished == 0; }
@@ -160,7 +161,7 @@ class MemcpyRow final : public sc_core::sc_module, public RowPort, public HostTr
   std::int64_t inbound_words_ = 0;
   std::int64_t outbound_words_ = 0;
   // By Promise: how many PEs have made it in the last job posted.
-  std::array<int, 3> promises_{};
+  std::array<int, number(Promise::kRowNeighbors) + 1> promises_{};
   Ticks next_free_;
   // A row carries one command wavelet at a time.
   Cycles next_command_;

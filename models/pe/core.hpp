@@ -17,6 +17,7 @@ struct PeCore {
   [[nodiscard]] Cycles now() const { return engine.wheel.now(); }
 
   [[nodiscard]] Bits& awake() const { return engine.wheel.awake(id); }
+  [[nodiscard]] bool main_is_called() const { return (awake() & bit(kMainThreadBit)) != 0; }
   // Has the main thread look for a task to run, once it is free.
   void call_main() const { awake() |= bit(kMainThreadBit); }
 

@@ -3,12 +3,6 @@
 #include <algorithm>
 
 namespace wafersim {
-namespace {
-
-// The parts of lower priority.
-Bits below(const Thread& thread) { return lowest_bits(thread.part() - thread.index()); }
-
-}  // namespace
 
 const Thread* Datapath::sender_on(QueueId queue) const {
   for (const unsigned part : EachBit{live_}) {
@@ -27,13 +21,6 @@ std::int64_t Datapath::divert(const Queue& pipe, Queue& output) {
     }
   }
   return 0;
-}
-
-void Datapath::start(std::unique_ptr<Thread> thread, bool uses_fifo) {
-  core_.awake() |= bit(thread->part());
-  live_ |= bit(thread->part());
-  on_fifos_ |= static_cast<std::uint16_t>(uses_fifo ? bit(thread->index()) : 0);
-  threads_[thread->index()] = std::move(thread);
 }
 
 // Returns kNever for a microthread that a FIFO refuses: only this PE can change its FIFOs, and it
@@ -60,9 +47,8 @@ std::optional<Cycles> Datapath::try_lease(Thread& thread, Cycles now) {
   if (on_fifos_ != 0 || !ThreadLease::can_serve(core_, thread)) {
     return std::nullopt;
   }
-  const Bits contenders = live_ & ~bit(thread.part()) & ~below(thread);
-  const bool crowded = std::popcount(contenders & core_.awake()) > 1;
-  const Cycles rivals = crowded ? now : first_ready(contenders, now);
+  const bool crowded = std::popcount(contenders(thread) & core_.awake()) > 1;
+  const Cycles rivals = crowded ? now : first_ready(contenders(thread), now);
   if (rivals < now + (thread.operation().period() * ThreadLease::kWorthwhile)) {
     return std::nullopt;
   }
@@ -98,6 +84,27 @@ Datapath::Offer Datapath::offer_in_full(Thread& thread, Cycles now, Cycles next_
   core_.note_busy(gap, period);
   return {.next_look = next_look, .taken = true};
 }
+
+// Runs a thread that is ready now for as long as nothing can take the datapath from it. A main
+// thread that is busy is put off for as long, and an idle one has nobody to call it. Returns when
+// to look again.
+template <Thread::Form F>
+Cycles Datapath::burst(Thread& thread, Cycles now) {
+  Cycles limit = core_.engine.undisturbed_until;
+  for (const unsigned part : EachBit{contenders(thread)}) {
+    limit = std::min(limit, at(part).earliest(now));
+  }
+  const Cycles cycles{thread.burst<F>(core_.engine, core_, now, (limit - now).count())};
+  burst_end_ = free_ = now + cycles;
+  core_.delay_main(now, cycles);
+  if (thread.at_milestone()) {
+    after_element(thread, free_ - 1_cycles);
+  }
+  const Cycles main = core_.main_is_called() ? core_.main_free : kNever;
+  return std::max(free_, std::min(main, first_ready(live_, now)));
+}
+template Cycles Datapath::burst<Thread::Form::kReceive>(Thread& thread, Cycles now);
+template Cycles Datapath::burst<Thread::Form::kSend>(Thread& thread, Cycles now);
 
 // Returns whether the operation has ended.
 bool Datapath::fire_in_full(Thread& thread, Cycles now) {

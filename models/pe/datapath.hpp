@@ -36,7 +36,12 @@ class Datapath {
   [[nodiscard]] Bits live() const { return live_; }
   // Has the thread that sends into `pipe`, if any, go on with `output`. Returns what it has sent.
   std::int64_t divert(const Queue& pipe, Queue& output);
-  void start(std::unique_ptr<Thread> thread, bool uses_fifo);
+  [[gnu::always_inline]] void start(std::unique_ptr<Thread> thread, bool uses_fifo) {
+    core_.awake() |= bit(thread->part());
+    live_ |= bit(thread->part());
+    on_fifos_ |= static_cast<std::uint16_t>(uses_fifo ? bit(thread->index()) : 0);
+    threads_[thread->index()] = std::move(thread);
+  }
 
   // Gives this cycle to a thread, if one can use it. Returns when the PE must look again, which is
   // no later than `next_look` unless that has been overtaken.
@@ -49,6 +54,11 @@ class Datapath {
   void note_activity() const;
   // When the element in progress is done.
   [[nodiscard]] Cycles free() const { return free_; }
+
+  // Only for a PE whose main thread nothing but its own threads can call.
+  void allow_bursts(bool allowed) { may_burst_ = allowed; }
+  // The PE has already run the cycles before this one.
+  [[nodiscard]] Cycles burst_end() const { return burst_end_; }
 
   [[nodiscard]] bool leased() const { return lease_ != nullptr; }
   [[nodiscard]] bool lease_delays_main() const { return lease_->delays_main(); }
@@ -71,6 +81,14 @@ class Datapath {
     const unsigned priority = highest_bit(parts) / Thread::kPerPriority;
     return turns_[priority].peek(parts & (~Bits{0} << (priority * Thread::kPerPriority)));
   }
+  // The parts of lower priority.
+  [[nodiscard]] static Bits below(const Thread& thread) {
+    return lowest_bits(thread.part() - thread.index());
+  }
+  // The other live ones.
+  [[nodiscard]] Bits contenders(const Thread& thread) const {
+    return live_ & ~bit(thread.part()) & ~below(thread);
+  }
   [[nodiscard]] bool uses_fifo(const Thread& thread) const {
     return (on_fifos_ & bit(thread.index())) != 0;
   }
@@ -80,6 +98,8 @@ class Datapath {
   Offer offer(const Turn& turn, PeCore& core, Thread& thread, Cycles next_look, bool host_copies);
   template <Thread::Form F>
   Offer offer_shortly(const Turn& turn, PeCore& core, Thread& thread);
+  template <Thread::Form F>
+  Cycles burst(Thread& thread, Cycles now);
   Offer offer_in_full(Thread& thread, Cycles now, Cycles next_look, bool host_copies);
   Cycles after_element(Thread& thread, Cycles now);
   bool fire_in_full(Thread& thread, Cycles now);
@@ -87,12 +107,14 @@ class Datapath {
 
   PeCore& core_;
   Cycles free_;
+  Cycles burst_end_;
   Bits live_ = 0;
   std::unique_ptr<ThreadLease> lease_;
   // By index.
   std::uint16_t on_fifos_ = 0;
   bool main_completed_ = true;
   bool long_receive_ = false;
+  bool may_burst_ = false;
   // By priority.
   std::array<RoundRobin, 4> turns_;
   std::array<std::unique_ptr<Thread>, kMicrothreads + 1> threads_;
@@ -106,6 +128,11 @@ template <Thread::Form F>
   if (const Cycles ready = thread.ready<F>(core, now); ready > now) [[unlikely]] {
     awake &= ready >= kNever ? ~bit(thread.part()) : ~Bits{0};
     return {.next_look = ready, .taken = false};
+  }
+  if constexpr (F != Thread::Form::kRelay) {
+    if (may_burst_ && thread.operation().copies()) {
+      return {.next_look = burst<F>(thread, now), .taken = true};
+    }
   }
   free_ = now + 1_cycles;
   core.delay_main(now, 1_cycles);

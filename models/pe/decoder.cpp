@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "models/pe/operation_setup.hpp"
+
 namespace wafersim {
 namespace {
 
@@ -41,80 +43,83 @@ void Decoder::load_register(Register target, const Operand& descriptor, bool sav
   core_.main_free += core_.config().costs.register_load;
 }
 
-[[gnu::always_inline]] inline std::int64_t Decoder::extent(const Operand& operand, bool written) {
-  if (const auto* memory = std::get_if<MemoryDsd>(&operand)) {
+[[gnu::always_inline]] inline std::int64_t Decoder::extent(const auto& operand, bool written) {
+  if (const auto* memory = as<MemoryDsd>(operand)) {
     return memory->length();
   }
-  if (const auto* in = std::get_if<FabricIn>(&operand)) {
+  if (const auto* in = as<FabricIn>(operand)) {
     return in->extent;
   }
-  if (const auto* out = std::get_if<FabricOut>(&operand)) {
+  if (const auto* out = as<FabricOut>(operand)) {
     return out->extent;
   }
-  if (const auto* ring = std::get_if<Fifo>(&operand)) {
+  if (const auto* ring = as<Fifo>(operand)) {
     return written ? fifo(*ring).write_length : fifo(*ring).read_length;
   }
   return 0;
 }
 
-void Decoder::resolve_registers(Decoded& decoded) {
+[[gnu::always_inline]] inline std::int64_t Decoder::length_of(const auto& operands) {
+  std::int64_t length = extent(operands.a, false);
+  length = length != 0 ? length : extent(operands.b, false);
+  length = length != 0 ? length : extent(operands.dest, true);
+  return length != 0 ? length : 1;
+}
+
+void Decoder::resolve_registers(Resolved& resolved) {
   std::vector<Loaded>& registers = extras().registers;
-  decoded.kinds = 0;
   for (std::size_t i = 0; i < kOperands; ++i) {
-    const Operand*& operand = decoded.operands[i];
-    if (const auto* name = std::get_if<Register>(operand)) {
+    const Operand*& operand = resolved.descriptors[i];
+    if (const auto* name = as<Register>(*operand)) {
       const auto found = std::ranges::find(registers, *name, &Loaded::name);
       if (found == registers.end()) {
         refuse("{} register {} is used before it is loaded", name_of(name->file), name->index);
       }
-      decoded.registers[i] = &*found;
+      resolved.registers[i] = &*found;
       operand = &found->descriptor;
     }
-    decoded.kinds |= kind_of(*operand);
   }
 }
 
-[[gnu::always_inline]] inline Decoder::Decoded Decoder::decode(const Instruction& instruction) {
-  Decoded decoded{.operands = {&instruction.dest, &instruction.source0, &instruction.source1}};
-  const auto& [dest, a, b] = decoded.operands;
-  decoded.given = decoded.kinds = kind_of(*dest) | kind_of(*a) | kind_of(*b);
-  if ((decoded.given & kKinds<Register>) != 0) {
-    resolve_registers(decoded);
+[[gnu::always_inline]] inline Decoder::Resolved Decoder::resolve(const Instruction& instruction) {
+  Resolved resolved{.descriptors = {&instruction.dest, &instruction.source0, &instruction.source1}};
+  resolved.given = resolved.operands().kinds();
+  if ((resolved.given & kKinds<Register>) != 0) {
+    resolve_registers(resolved);
   }
-  std::int64_t& length = decoded.length;
-  length = extent(*a, false);
-  length = length != 0 ? length : extent(*b, false);
-  length = length != 0 ? length : extent(*dest, true);
-  length = length != 0 ? length : 1;
-  return decoded;
+  return resolved;
 }
 
-inline void Decoder::save_addresses(const Decoded& decoded, const OpInfo& info) {
-  if ((decoded.given & kKinds<Register>) == 0) {
+inline void Decoder::save_addresses(const Resolved& resolved, std::int64_t length,
+                                    const OpInfo& info) {
+  if ((resolved.given & kKinds<Register>) == 0) {
     return;
   }
   const std::array bytes{info.dest_bytes, info.source0_bytes, info.source1_bytes};
   for (std::size_t i = 0; i < kOperands; ++i) {
-    if (Loaded* loaded = decoded.registers[i]; loaded != nullptr && loaded->save_address) {
+    if (Loaded* loaded = resolved.registers[i]; loaded != nullptr && loaded->save_address) {
       auto& dsd = std::get<MemoryDsd>(loaded->descriptor);
-      dsd.offset += static_cast<std::int32_t>(decoded.length * dsd.strides[0] * bytes[i]);
+      dsd.offset += static_cast<std::int32_t>(length * dsd.strides[0] * bytes[i]);
     }
   }
 }
 
-void Decoder::connect_fifos(Streams& streams, const Decoded& decoded, const OpInfo& info) {
+std::array<FifoState*, kOperands> Decoder::fifos_of(const Operands<>& operands,
+                                                    const OpInfo& info) {
   const std::array bytes{info.dest_bytes, info.source0_bytes, info.source1_bytes};
-  streams.uses_fifo = true;
+  const std::array rings{as<Fifo>(operands.dest), as<Fifo>(operands.a), as<Fifo>(operands.b)};
+  std::array<FifoState*, kOperands> fifos{};
   for (std::size_t i = 0; i < kOperands; ++i) {
-    if (const auto* ring = std::get_if<Fifo>(decoded.operands[i])) {
-      FifoState& state = fifo(*ring);
-      if (state.element_bytes() != bytes[i] || (i == 2 && &state == streams.fifos[1])) {
+    if (rings[i] != nullptr) {
+      FifoState& state = fifo(*rings[i]);
+      if (state.element_bytes() != bytes[i] || (i == 2 && &state == fifos[1])) {
         refuse("{} needs a FIFO of its own, of {}-byte elements, for each operand", info.name,
                bytes[i]);
       }
-      streams.fifos[i] = &state;
+      fifos[i] = &state;
     }
   }
+  return fifos;
 }
 
 [[gnu::always_inline]] inline void Decoder::check_queues_free(const Streams& streams,
@@ -123,7 +128,7 @@ void Decoder::connect_fifos(Streams& streams, const Decoded& decoded, const OpIn
   if (first != nullptr && second != nullptr && core_.config().fabric_inputs < 2) {
     refuse("{} has two fabric inputs, which this machine lacks (pe.fabric_inputs)", info.name);
   }
-  for (const InputQueue* input : streams.inputs) {
+  for (const InputQueue* input : {first, second}) {
     if (input != nullptr && (input->being_read || first == second)) {
       refuse("{} reads the input queue of color {}, which is being read already", info.name,
              number(input->color));
@@ -137,24 +142,25 @@ void Decoder::connect_fifos(Streams& streams, const Decoded& decoded, const OpIn
   }
 }
 
-void Decoder::start(unsigned index, const Instruction& instruction, const Decoded& decoded,
-                    const Async& async) {
+[[gnu::always_inline]] inline void Decoder::start(unsigned index, const Instruction& instruction,
+                                                  const auto& operands, std::int64_t length,
+                                                  const Async& async) {
   const OpInfo& info = info_of(instruction.op);
+  const auto input_for = [&](const FabricIn* in) __attribute__((always_inline)) {
+    return in != nullptr ? &ramp_.input(in->color, in->queue) : nullptr;
+  };
   Streams streams;
-  streams.out = std::get_if<FabricOut>(decoded.operands[0]);
+  streams.out = as<FabricOut>(operands.dest);
   Lane* output =
       streams.out != nullptr ? &ramp_.output(streams.out->color, streams.out->queue) : nullptr;
-  for (std::size_t i = 0; i < streams.inputs.size(); ++i) {
-    if (const auto* in = std::get_if<FabricIn>(decoded.operands[i + 1])) {
-      streams.inputs[i] = &ramp_.input(in->color, in->queue);
-    }
-  }
-  if ((decoded.kinds & kKinds<Fifo>) != 0) {
-    connect_fifos(streams, decoded, info);
+  streams.inputs = {input_for(as<FabricIn>(operands.a)), input_for(as<FabricIn>(operands.b))};
+  if ((operands.kinds() & kKinds<Fifo>) != 0) {
+    streams.uses_fifo = true;
+    streams.fifos = fifos_of({operands.dest, operands.a, operands.b}, info);
   }
   check_queues_free(streams, info);
-  auto thread =
-      std::make_unique<Thread>(core_, index, instruction, decoded.operands, decoded.length);
+  // NOLINTNEXTLINE(modernize-make-unique): the constructor must be inlined here.
+  std::unique_ptr<Thread> thread{new Thread(core_, index, instruction, operands, length)};
   if (output != nullptr) {
     streams.output = &ramp_.outlet(*output, *streams.out);
     streams.piped = streams.output != output;
@@ -163,16 +169,15 @@ void Decoder::start(unsigned index, const Instruction& instruction, const Decode
   datapath_.start(std::move(thread), streams.uses_fifo);
 }
 
-[[gnu::always_inline]] inline unsigned Decoder::microthread_for(const Decoded& decoded,
+[[gnu::always_inline]] inline unsigned Decoder::microthread_for(const auto& operands,
                                                                 const Async& async) const {
   std::optional<unsigned> by_queue;
-  for (const std::size_t i : {2U, 1U}) {
-    if (const auto* in = std::get_if<FabricIn>(decoded.operands[i])) {
-      by_queue = number(in->queue);
-    }
-  }
-  if (const auto* out = std::get_if<FabricOut>(decoded.operands[0])) {
+  if (const auto* out = as<FabricOut>(operands.dest)) {
     by_queue = number(out->queue);
+  } else if (const auto* first = as<FabricIn>(operands.a)) {
+    by_queue = number(first->queue);
+  } else if (const auto* second = as<FabricIn>(operands.b)) {
+    by_queue = number(second->queue);
   }
   if (!async.microthread && !by_queue) {
     core_.fault("an asynchronous operation with no fabric queue must name its microthread");
@@ -192,30 +197,33 @@ void Decoder::start(unsigned index, const Instruction& instruction, const Decode
 }
 
 void Decoder::issue(const Instruction& instruction, bool may_wait) {
-  const Decoded decoded = decode(instruction);
+  const Resolved resolved = resolve(instruction);
+  const Operands operands = resolved.operands();
+  const std::int64_t length = length_of(operands);
   const OpInfo& info = info_of(instruction.op);
   const PeCosts& costs = core_.config().costs;
-  const bool from_registers = (decoded.given & ~kKinds<std::monostate, Scalar, Register>) == 0;
+  const bool from_registers = (resolved.given & ~kKinds<std::monostate, Scalar, Register>) == 0;
   core_.main_free += from_registers ? costs.register_setup : costs.vector_setup;
-  if (!decoded.streams()) {
-    const Operation operation(core_, instruction, decoded.operands, decoded.length);
+  if ((operands.kinds() & kStreams) == 0) {
+    const Operation operation(core_, instruction, operands, length);
     if (operation.endless()) {
       refuse("{} on memory alone cannot be endless", info.name);
     }
     operation.compute(core_, 0, operation.length(), {}, nullptr);
     core_.main_free += operation.duration();
   } else if (may_wait) {
-    start(Datapath::kMainThread, instruction, decoded, {.priority = Priority::kMain});
+    start(Datapath::kMainThread, instruction, operands, length, {.priority = Priority::kMain});
   } else {
     refuse("{} has a fabric or FIFO operand, so it must be awaited", info.name);
   }
-  save_addresses(decoded, info);
+  save_addresses(resolved, length, info);
 }
 
-void Decoder::issue(const Instruction& instruction, const Async& async) {
-  const Decoded decoded = decode(instruction);
+[[gnu::always_inline]] inline void Decoder::start_async(const Instruction& instruction,
+                                                        const auto& operands, std::int64_t length,
+                                                        const Async& async) {
   const OpInfo& info = info_of(instruction.op);
-  if (!decoded.streams()) {
+  if ((operands.kinds() & kStreams) == 0) {
     refuse("an asynchronous {} needs a fabric or FIFO operand", info.name);
   }
   if (async.activate && async.unblock) {
@@ -224,7 +232,7 @@ void Decoder::issue(const Instruction& instruction, const Async& async) {
   if (async.activate) {
     core_.check_local_task(*async.activate);
   }
-  const unsigned index = microthread_for(decoded, async);
+  const unsigned index = microthread_for(operands, async);
   if (const Thread* other = datapath_.thread(index)) {
     refuse(
         "two operations on microthread {}: {} starts while {} has done {} of "
@@ -232,8 +240,25 @@ void Decoder::issue(const Instruction& instruction, const Async& async) {
         index, info.name, other->operation().info().name, other->done());
   }
   core_.main_free += core_.config().costs.async_setup;
-  start(index, instruction, decoded, async);
-  save_addresses(decoded, info);
+  start(index, instruction, operands, length, async);
+}
+
+template <class Dest, class Source>
+void Decoder::start_transfer(const Instruction& instruction, const Async& async) {
+  const std::monostate none;
+  const Operands<Dest, Source, std::monostate> operands{
+      std::get<Dest>(instruction.dest), std::get<Source>(instruction.source0), none};
+  start_async(instruction, operands, length_of(operands), async);
+}
+template void Decoder::start_transfer<MemoryDsd, FabricIn>(const Instruction&, const Async&);
+template void Decoder::start_transfer<FabricOut, MemoryDsd>(const Instruction&, const Async&);
+template void Decoder::start_transfer<FabricOut, Scalar>(const Instruction&, const Async&);
+
+void Decoder::start_any(const Instruction& instruction, const Async& async) {
+  const Resolved resolved = resolve(instruction);
+  const std::int64_t length = length_of(resolved.operands());
+  start_async(instruction, resolved.operands(), length, async);
+  save_addresses(resolved, length, info_of(instruction.op));
 }
 
 }  // namespace wafersim

@@ -36,27 +36,33 @@ class Decoder {
     std::vector<Loaded> registers;
     std::vector<FifoState> fifos;
   };
-  struct Decoded {
-    Operands operands{};
+  struct Resolved {
+    std::array<const Operand*, kOperands> descriptors{};
     std::array<Loaded*, kOperands> registers{};
-    std::int64_t length = 0;
-    // Of the operands, as the instruction gives them and with registers resolved.
+    // Of the operands as the instruction gives them.
     Bits given = 0;
-    Bits kinds = 0;
 
-    [[nodiscard]] bool streams() const { return (kinds & kKinds<FabricIn, FabricOut, Fifo>) != 0; }
+    [[nodiscard]] Operands<> operands() const {
+      return {*descriptors[0], *descriptors[1], *descriptors[2]};
+    }
   };
 
   Extras& extras();
-  Decoded decode(const Instruction& instruction);
-  void resolve_registers(Decoded& decoded);
-  std::int64_t extent(const Operand& operand, bool written);
-  void start(unsigned index, const Instruction& instruction, const Decoded& decoded,
-             const Async& async);
-  void connect_fifos(Streams& streams, const Decoded& decoded, const OpInfo& info);
-  [[nodiscard]] unsigned microthread_for(const Decoded& decoded, const Async& async) const;
+  Resolved resolve(const Instruction& instruction);
+  void resolve_registers(Resolved& resolved);
+  std::int64_t extent(const auto& operand, bool written);
+  std::int64_t length_of(const auto& operands);
+  void start_async(const Instruction& instruction, const auto& operands, std::int64_t length,
+                   const Async& async);
+  void start(unsigned index, const Instruction& instruction, const auto& operands,
+             std::int64_t length, const Async& async);
+  template <class Dest, class Source>
+  void start_transfer(const Instruction& instruction, const Async& async);
+  void start_any(const Instruction& instruction, const Async& async);
+  std::array<FifoState*, kOperands> fifos_of(const Operands<>& operands, const OpInfo& info);
+  [[nodiscard]] unsigned microthread_for(const auto& operands, const Async& async) const;
   void check_queues_free(const Streams& streams, const OpInfo& info) const;
-  static void save_addresses(const Decoded& decoded, const OpInfo& info);
+  static void save_addresses(const Resolved& resolved, std::int64_t length, const OpInfo& info);
 
   template <class... Args>
   [[noreturn, gnu::cold, gnu::noinline]] void refuse(fmt::format_string<Args...> format,
@@ -69,5 +75,23 @@ class Decoder {
   Datapath& datapath_;
   std::unique_ptr<Extras> extras_;
 };
+
+// Plain receives and sends are the commonest, so each has the same code compiled for it alone.
+[[gnu::always_inline]] inline void Decoder::issue(const Instruction& instruction,
+                                                  const Async& async) {
+  const auto& [op, dest, source, second, scalar, work] = instruction;
+  if (is_one_of<std::monostate>(second)) {
+    if (is_one_of<FabricIn>(source) && is_one_of<MemoryDsd>(dest)) {
+      start_transfer<MemoryDsd, FabricIn>(instruction, async);
+      return;
+    }
+    if (is_one_of<FabricOut>(dest) && is_one_of<MemoryDsd, Scalar>(source)) {
+      is_one_of<Scalar>(source) ? start_transfer<FabricOut, Scalar>(instruction, async)
+                                : start_transfer<FabricOut, MemoryDsd>(instruction, async);
+      return;
+    }
+  }
+  start_any(instruction, async);
+}
 
 }  // namespace wafersim

@@ -89,9 +89,24 @@ inline constexpr Bits kKinds = (bit(static_cast<unsigned>(Operand{Kinds{}}.index
 constexpr Bits kind_of(const Operand& operand) {
   return bit(static_cast<unsigned>(operand.index()));
 }
+template <class Kind>
+constexpr Bits kind_of(const Kind& /*operand*/) {
+  return kKinds<Kind>;
+}
 template <class... Kinds>
-constexpr bool is_one_of(const Operand& operand) {
+constexpr bool is_one_of(const auto& operand) {
   return (kind_of(operand) & kKinds<Kinds...>) != 0;
+}
+// Null for an operand of another kind.
+template <class Kind, class Given>
+constexpr const Kind* as(const Given& operand) {
+  if constexpr (std::is_same_v<Given, Operand>) {
+    return std::get_if<Kind>(&operand);
+  } else if constexpr (std::is_same_v<Given, Kind>) {
+    return &operand;
+  } else {
+    return nullptr;
+  }
 }
 
 // A place in a program's memory, the same on every PE that runs the program.

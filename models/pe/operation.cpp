@@ -1,8 +1,8 @@
-#include "models/pe/operation.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
+
+#include "models/pe/operation_setup.hpp"
 
 namespace wafersim {
 namespace {
@@ -23,22 +23,6 @@ int stride_limit(int stride, int full_width) {
 // Banks are interleaved by 16-bit word, and two reads clash when their banks are equal modulo 4.
 constexpr std::int64_t read_port(std::int64_t address) { return (address / 2) % 4; }
 
-bool can_be_read(const Operand& operand) {
-  return is_one_of<MemoryDsd, FabricIn, Fifo, Scalar>(operand);
-}
-
-[[noreturn, gnu::noinline]] void refuse_length(const PeCore& core, const OpInfo& info,
-                                               std::int64_t length) {
-  core.fault(fmt::format("{} has length {}; an operation takes 1 to {} elements", info.name, length,
-                         kEndless - 1));
-}
-
-[[noreturn, gnu::noinline]] void refuse_operands(const PeCore& core, const OpInfo& info) {
-  core.fault(
-      fmt::format("{} takes a destination that can be written and {} source(s) that can be read",
-                  info.name, info.sources));
-}
-
 }  // namespace
 
 std::int64_t element_offset(const MemoryDsd& dsd, std::int64_t element, int element_bytes) {
@@ -55,15 +39,15 @@ std::int64_t element_offset(const MemoryDsd& dsd, std::int64_t element, int elem
   return dsd.offset + (offset * element_bytes);
 }
 
-[[gnu::always_inline]] inline void Operation::check_bounds(const PeCore& core, std::size_t operand,
-                                                           std::int64_t element) const {
-  const Access& access = access_[operand];
-  const ArrayRef& array = core.program->array(access.array);
-  const std::int64_t at = offset(operand, element);
-  if (at < 0 || at + access.bytes > array.bytes || ((at | array.address) & (access.bytes - 1)) != 0)
-      [[unlikely]] {
-    refuse_element(core, operand, element);
-  }
+void Operation::refuse_length(const PeCore& core, std::int64_t length) const {
+  core.fault(fmt::format("{} has length {}; an operation takes 1 to {} elements", info().name,
+                         length, kEndless - 1));
+}
+
+void Operation::refuse_operands(const PeCore& core) const {
+  core.fault(
+      fmt::format("{} takes a destination that can be written and {} source(s) that can be read",
+                  info().name, info().sources));
 }
 
 void Operation::refuse_element(const PeCore& core, std::size_t operand,
@@ -99,58 +83,6 @@ void Operation::take_loops(const PeCore& core, std::size_t index, const MemoryDs
   access_[index].has_loops = true;
   for (std::int64_t element = 0; element < std::max(length_, 1); ++element) {
     check_bounds(core, index, element);
-  }
-}
-
-[[gnu::always_inline]] inline void Operation::take_operand(const PeCore& core, std::size_t index,
-                                                           const Operand& operand, int bytes) {
-  Access& access = access_[index];
-  access.bytes = static_cast<std::uint8_t>(bytes);
-  if (const auto* dsd = std::get_if<MemoryDsd>(&operand)) {
-    access.offset = dsd->offset;
-    access.stride = dsd->strides[0];
-    access.array = dsd->array;
-    access.kind = Kind::kMemory;
-    if (dsd->dimensions > 1) [[unlikely]] {
-      take_loops(core, index, *dsd);
-    } else {
-      // One loop is a straight line, so its two ends tell.
-      check_bounds(core, index, 0);
-      check_bounds(core, index, std::max(length_ - 1, 0));
-    }
-  } else if (const auto* scalar = std::get_if<Scalar>(&operand)) {
-    access.offset = static_cast<std::int32_t>(scalar->bits);
-  } else if (!std::holds_alternative<std::monostate>(operand)) {
-    access.kind = Kind::kStream;
-  }
-}
-
-Operation::Operation(const PeCore& core, const Instruction& instruction, const Operands& operands,
-                     std::int64_t length)
-    : length_(length == kEndless ? -1 : static_cast<std::int32_t>(length)),
-      scalar_(instruction.scalar),
-      op_(instruction.op),
-      copies_(op_ == Op::kMov16 || op_ == Op::kMov32 || op_ == Op::kFmovh || op_ == Op::kFmovs) {
-  const auto [dest, a, b] = operands;
-  const OpInfo& shape = info();
-  if (length < 0 || length > kEndless) [[unlikely]] {
-    refuse_length(core, shape, length);
-  }
-  if (!is_one_of<MemoryDsd, FabricOut, Fifo>(*dest) || !can_be_read(*a) ||
-      (shape.sources == 2 ? !can_be_read(*b) : !is_one_of<std::monostate>(*b))) [[unlikely]] {
-    refuse_operands(core, shape);
-  }
-  take_operand(core, 0, *dest, shape.dest_bytes);
-  take_operand(core, 1, *a, shape.source0_bytes);
-  take_operand(core, 2, *b, shape.source1_bytes);
-
-  // With a stream on a narrow fabric and one operand in memory, nothing else can set the pace.
-  const auto count = [&](Kind kind) { return std::ranges::count(access_, kind, &Access::kind); };
-  if (count(Kind::kStream) > 0 && count(Kind::kMemory) < 2 &&
-      core.engine.config.fabric.link_width == 1) {
-    period_ += instruction.work;
-  } else {
-    find_rate(core, instruction.work);
   }
 }
 

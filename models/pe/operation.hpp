@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <utility>
 
 #include "models/pe/core.hpp"
 #include "models/pe/instruction.hpp"
@@ -13,15 +14,37 @@ namespace wafersim {
 
 // The destination and the two sources, in that order.
 inline constexpr std::size_t kOperands = 3;
-using Operands = std::array<const Operand*, kOperands>;
+// Each is an Operand other than a register, or just one kind of it, which then needs no test.
+template <class Dest = Operand, class A = Operand, class B = Operand>
+struct Operands {
+  const Dest& dest;
+  const A& a;
+  const B& b;
+
+  [[nodiscard]] Bits kinds() const { return kind_of(dest) | kind_of(a) | kind_of(b); }
+};
+inline constexpr Bits kStreams = kKinds<FabricIn, FabricOut, Fifo>;
 
 // The byte offset in its array of a descriptor's element.
 std::int64_t element_offset(const MemoryDsd& dsd, std::int64_t element, int element_bytes);
 
+// Evenly spaced elements.
+template <class Byte>
+struct Walk {
+  Byte* at;
+  std::ptrdiff_t step;
+  int bytes;
+
+  Byte* next() { return std::exchange(at, at + step); }
+};
+template <class Byte>
+Walk(Byte*, std::ptrdiff_t, int) -> Walk<Byte>;
+
 class Operation {
  public:
-  // `operands` hold no registers. Faults if the instruction is malformed or leaves an array.
-  Operation(const PeCore& core, const Instruction& instruction, const Operands& operands,
+  // Faults if the instruction is malformed or leaves an array. It is in operation_setup.hpp.
+  template <class... Kinds>
+  Operation(const PeCore& core, const Instruction& instruction, Operands<Kinds...> operands,
             std::int64_t length);
 
   [[nodiscard]] const OpInfo& info() const { return info_of(op_); }
@@ -53,6 +76,18 @@ class Operation {
   [[gnu::always_inline]] void store(PeCore& core, std::int64_t element, Word result) const {
     const Access& dest = access_[0];
     store_element(core.memory.write(dest.array) + offset<Plain>(0, element), dest.bytes, result);
+  }
+  // Whether its result is its source.
+  [[nodiscard]] bool copies() const { return copies_; }
+  // For a plain copy: its elements from `element` on, in a source or destination that is no stream.
+  [[nodiscard]] Walk<const std::byte> source_from(const PeCore& core, std::int64_t element) const {
+    const Access& source = access_[1];
+    return source.in_memory()
+               ? walk(core.memory.read(source.array), 1, element)
+               : Walk{reinterpret_cast<const std::byte*>(&source.offset), 0, kWordBytes};
+  }
+  [[nodiscard]] Walk<std::byte> dest_from(PeCore& core, std::int64_t element) const {
+    return walk(core.memory.write(access_[0].array), 0, element);
   }
   // `out` takes the results unless the destination is memory.
   void compute(PeCore& core, std::int64_t first, std::int64_t count,
@@ -94,7 +129,15 @@ class Operation {
     return access.kind == Kind::kStream ? streamed : static_cast<Word>(access.offset);
   }
 
-  void take_operand(const PeCore& core, std::size_t index, const Operand& operand, int bytes);
+  template <class Byte>
+  [[nodiscard]] Walk<Byte> walk(Byte* array, std::size_t operand, std::int64_t element) const {
+    const Access& access = access_[operand];
+    return {array + offset<true>(operand, element), access.stride * access.bytes, access.bytes};
+  }
+
+  [[noreturn]] void refuse_length(const PeCore& core, std::int64_t length) const;
+  [[noreturn]] void refuse_operands(const PeCore& core) const;
+  void take_operand(const PeCore& core, std::size_t index, const auto& operand, int bytes);
   void take_loops(const PeCore& core, std::size_t index, const MemoryDsd& dsd);
   void check_bounds(const PeCore& core, std::size_t operand, std::int64_t element) const;
   [[noreturn]] void refuse_element(const PeCore& core, std::size_t operand,

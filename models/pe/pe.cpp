@@ -98,12 +98,19 @@ void Pe::promise_to_stay_in_row() {
   host_.make(Promise::kRow);
 }
 
+void Pe::promise_to_talk_to_row_neighbors() {
+  promise_to_stay_in_row();
+  host_.make(Promise::kRowNeighbors);
+  datapath_.allow_bursts(host_.job() != nullptr && !core_.program->has_data_tasks());
+}
+
 void Pe::unblock_cmd_stream() {
   if (host_.promise() == Promise::kColumn) {
     fault("it unblocks the command stream while it has promised to stay in its column");
   }
   charge(costs().task_control);
   host_.end_launch();
+  datapath_.allow_bursts(false);
   // On a large wafer other PEs have yet to begin, and can use the memory of its idle queues.
   if (datapath_.take_note_of_long_receive()) {
     for (InputQueue* input : ramp_.inputs()) {

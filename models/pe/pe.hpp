@@ -100,7 +100,10 @@ class Pe final : public sc_core::sc_module {
   // PE has made the same promise, a large wafer runs faster. Until the host's next command, this PE
   // talks only with its row.
   void promise_to_stay_in_row();
-  // It talks only with its column, and does not unblock the command stream, until it makes the
+  // Besides, it sends only data, on routes of one hop that have their links to themselves, and it
+  // changes no route and no queue's color. No earlier control wavelet may still be on its way.
+  void promise_to_talk_to_row_neighbors();
+  // It talks only with its column, and does not unblock the command stream, until it makes a
   // promise above. By then its operations have completed, and the queues for its row are bound.
   void promise_to_stay_in_column();
 
@@ -161,7 +164,8 @@ class Pe final : public sc_core::sc_module {
   // Whether an input queue may have a wavelet for a task.
   [[nodiscard]] bool listens() const { return (ramp_.data_tasks() & core_.tasks.unblocked()) != 0; }
   [[nodiscard]] Cycles teardown_due() const {
-    return hears_teardown_ ? ramp_.router().teardowns_due() : kNever;
+    const bool news = (core_.awake() & bit(kTeardownBit)) != 0;
+    return news && hears_teardown_ ? ramp_.router().teardowns_due() : kNever;
   }
   Candidates candidates(Cycles now);
   void offer_wavelets(Candidates& result, Cycles now);

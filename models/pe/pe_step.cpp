@@ -32,6 +32,9 @@ namespace wafersim {
 }
 
 Cycles Pe::step_in_full(Cycles now) {
+  if (now < datapath_.burst_end()) {
+    return datapath_.burst_end();
+  }
   if (datapath_.leased()) {
     const Cycles main = datapath_.lease_delays_main() ? kNever : main_due(now);
     if (const auto review = main > now ? datapath_.renew_lease(now) : std::nullopt) {
@@ -43,7 +46,7 @@ Cycles Pe::step_in_full(Cycles now) {
     host_.catch_up(now, true);
   }
   Cycles next_look = kNever;
-  if ((core_.awake() & bit(kMainThreadBit)) != 0) {
+  if (core_.main_is_called()) {
     next_look = core_.main_free > now ? core_.main_free : run_main(now);
   }
   // A word of the host's copy goes ahead of every thread.
@@ -220,6 +223,7 @@ Task Pe::serve_command() {
 
 Task Pe::serve_teardowns() {
   const auto& handlers = core_.program->teardown_handlers();
+  core_.awake() &= ~bit(kTeardownBit);
   for (const unsigned color : EachBit{ramp_.router().take_teardowns()}) {
     if (const auto handler = handlers.find(static_cast<Color>(color)); handler != handlers.end()) {
       co_await handler->second(*this);

@@ -40,6 +40,7 @@ void Pipes::try_to_lay(Coord sender, Lane& output) {
 }
 
 void Pipes::lift(Coord sender, Port port, ActorId actor) {
+  engine_.check_disturbance(sender, pe(sender).ramp().router().pipe_source(port).color);
   lift(sender, port, actor, engine_.wheel.now(), true);
 }
 
@@ -70,6 +71,7 @@ void Pipes::lift(Coord sender, Port port, ActorId actor, Cycles now, bool in_ste
   const int uncrossed =
       chain_of(way).split(engine_, {near_turn, near_turn, next_turn(beyond.id())}, scratch_);
   output.set_pipe(nullptr);
+  input.pipe_latency = 0;
   engine_.wavelet_hops += sending - uncrossed;
   router.take_link_back(port, way.first, input.carried + sending > uncrossed);
 

@@ -4,60 +4,6 @@
 
 namespace wafersim {
 
-Thread::Thread(PeCore& core, unsigned index, const Instruction& instruction,
-               const Operands& operands, std::int64_t length)
-    : start_(core.main_free),
-      part_(static_cast<std::uint8_t>(index)),
-      operation_(core, instruction, operands, length) {}
-
-void Thread::connect(PeCore& core, const Streams& streams, const Async& async) {
-  part_ += static_cast<std::uint8_t>(number(async.priority) * kPerPriority);
-  activate_ = async.activate;
-  unblock_ = async.unblock;
-  const auto [first, second] = streams.inputs;
-  input_ = first != nullptr ? first : second;
-  for (InputQueue* input : streams.inputs) {
-    if (input != nullptr) {
-      input->being_read = true;
-      input->alert(part_);
-    }
-  }
-  if (streams.output != nullptr) {
-    output_ = streams.output;
-    latency_ = streams.piped ? static_cast<InputQueue*>(output_)->pipe_latency : 1;
-    color_ = streams.out->color;
-    queue_ = streams.out->queue;
-    control_ = streams.out->control;
-    advances_switch_ = streams.out->advance_switch;
-    index_stamp_ = streams.out->index;
-  }
-  if (const bool both = first != nullptr && second != nullptr;
-      both || streams.uses_fifo || async.on_control) [[unlikely]] {
-    extras_ = std::make_unique<Extras>(
-        Extras{{}, both ? second : nullptr, streams.fifos, async.on_control});
-  }
-  plain_ = operation_.is_plain() && !extras_ && !advances_switch_ && core.engine.shortcuts &&
-           !core.engine.instruments;
-  // A receiver follows its sender.
-  const bool in_pipe = streams.output == nullptr || streams.piped;
-  if (operation_.length() >= (in_pipe ? Trains::kShortestInPipe : Trains::kShortest) &&
-      core.engine.shortcuts && !streams.uses_fifo && !control_ && index_stamp_ == 0) {
-    next_try_ = 0;
-  }
-  choose_form();
-}
-
-// A thread with an input need not look for a lease, since it meets the train that it would need.
-void Thread::choose_form() {
-  const bool looks = input_ == nullptr;
-  const unsigned queues = (input_ != nullptr ? number(Form::kReceive) : 0) |
-                          (output_ != nullptr ? number(Form::kSend) : 0);
-  form_ = plain_ && train_ == kNoTrain && !(looks && wants_lease()) ? static_cast<Form>(queues)
-                                                                    : Form::kGeneral;
-  milestone_ = static_cast<std::uint16_t>(
-      std::min<std::int64_t>(operation_.length(), looks ? next_try_ : kEndless));
-}
-
 bool Thread::fifo_refuses() const {
   const auto [dest, a, b] = extras_->fifos;
   for (FifoState* source : {a, b}) {

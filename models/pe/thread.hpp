@@ -32,8 +32,12 @@ class Thread final : public Recycled {
   enum class Form : std::uint8_t { kGeneral, kReceive, kSend, kRelay };
 
   // `index` is its place on the datapath.
-  Thread(PeCore& core, unsigned index, const Instruction& instruction, const Operands& operands,
-         std::int64_t length);
+  template <class... Kinds>
+  [[gnu::always_inline]] Thread(PeCore& core, unsigned index, const Instruction& instruction,
+                                Operands<Kinds...> operands, std::int64_t length)
+      : start_(core.main_free),
+        part_(static_cast<std::uint8_t>(index)),
+        operation_(core, instruction, operands, length) {}
   void connect(PeCore& core, const Streams& streams, const Async& async);
 
   [[nodiscard]] unsigned index() const { return part_ % kPerPriority; }
@@ -79,6 +83,19 @@ class Thread final : public Recycled {
     }
     return ready;
   }
+  // It cannot be ready before this, whatever its neighbors do from `now` on.
+  [[nodiscard, gnu::always_inline]] Cycles earliest(Cycles now) const {
+    Cycles ready = start_;
+    if (input_ != nullptr && !input_->has_beats()) {
+      const Slot& head = input_->head();
+      ready = std::max(ready, head.full() ? head.arrival() : now + Cycles{input_->pipe_latency});
+    }
+    if (output_ != nullptr && output_->has_ring() && !output_->has_beats()) {
+      const Slot& tail = output_->tail();
+      ready = std::max(ready, tail.full() ? now + output_->credit_delay() : tail.credit());
+    }
+    return ready;
+  }
   [[gnu::always_inline]] void prefetch_state(Reach reach) const {
     if (reach == Reach::kOnePointer) {
       prefetch(this);
@@ -101,6 +118,10 @@ class Thread final : public Recycled {
   [[nodiscard]] bool fifo_refuses() const;
   template <Form F>
   void fire(Engine& engine, PeCore& core, Cycles now);
+  // For a short way that copies: moves one word in each cycle from `now` on, for as long as its
+  // queue is known to allow that, up to `most` or its milestone. Returns how many.
+  template <Form F>
+  int burst(Engine& engine, PeCore& core, Cycles now, std::int64_t most);
   // Lets go of its queues, and activates or unblocks the task that was named for this.
   void complete(PeCore& core);
   // What has held it up, if its next element is not computed before `when`.
@@ -170,6 +191,59 @@ class Thread final : public Recycled {
   std::optional<TaskId> unblock_;
 };
 
+[[gnu::always_inline]] inline void Thread::connect(PeCore& core, const Streams& streams,
+                                                   const Async& async) {
+  part_ += static_cast<std::uint8_t>(number(async.priority) * kPerPriority);
+  activate_ = async.activate;
+  unblock_ = async.unblock;
+  const auto [first, second] = streams.inputs;
+  input_ = first != nullptr ? first : second;
+  for (InputQueue* input : {first, second}) {
+    if (input != nullptr) {
+      input->being_read = true;
+      input->alert(part_);
+    }
+  }
+  if (streams.output != nullptr) {
+    output_ = streams.output;
+    latency_ = streams.piped ? static_cast<InputQueue*>(output_)->pipe_latency : 1;
+    color_ = streams.out->color;
+    queue_ = streams.out->queue;
+    control_ = streams.out->control;
+    advances_switch_ = streams.out->advance_switch;
+    index_stamp_ = streams.out->index;
+  }
+  if (const bool both = first != nullptr && second != nullptr;
+      both || streams.uses_fifo || async.on_control) [[unlikely]] {
+    extras_ = std::make_unique<Extras>(
+        Extras{{}, both ? second : nullptr, streams.fifos, async.on_control});
+  }
+  plain_ = operation_.is_plain() && !extras_ && !advances_switch_ && core.engine.shortcuts &&
+           !core.engine.instruments;
+  // A receiver follows its sender. Bursts cost less than short leases.
+  const auto pays_early = [&] {
+    return (streams.output == nullptr || streams.piped) &&
+           core.now() >= core.engine.undisturbed_until;
+  };
+  if (operation_.length() >= Trains::kShortestInPipe &&
+      (operation_.length() >= Trains::kShortest || pays_early()) && core.engine.shortcuts &&
+      !streams.uses_fifo && !control_ && index_stamp_ == 0) {
+    next_try_ = 0;
+  }
+  choose_form();
+}
+
+// A thread with an input need not look for a lease, since it meets the train that it would need.
+[[gnu::always_inline]] inline void Thread::choose_form() {
+  const bool looks = input_ == nullptr;
+  const unsigned queues = (input_ != nullptr ? number(Form::kReceive) : 0) |
+                          (output_ != nullptr ? number(Form::kSend) : 0);
+  form_ = plain_ && train_ == kNoTrain && !(looks && wants_lease()) ? static_cast<Form>(queues)
+                                                                    : Form::kGeneral;
+  milestone_ = static_cast<std::uint16_t>(
+      std::min<std::int64_t>(operation_.length(), looks ? next_try_ : kEndless));
+}
+
 template <Thread::Form F>
 [[gnu::always_inline]] inline Wavelet Thread::outgoing(Trains& trains, Word result) {
   result =
@@ -181,7 +255,8 @@ template <Thread::Form F>
     ++train.references;
     wavelet = Wavelet::in_train(train_, static_cast<Word>(done_));
   }
-  wavelet = wavelet.bound_for({Port::kUpRamp});
+  constexpr PortSet kUp{Port::kUpRamp};
+  wavelet = wavelet.bound_for(kUp);
   const bool advances = !is_short(F) && advances_switch_ && done_ + 1 == operation_.length();
   return advances ? wavelet.advancing_switch() : wavelet;
 }
@@ -204,6 +279,25 @@ template <Thread::Form F>
     extras_->fifos[0]->push(core, result);
   }
   ++done_;
+}
+
+template <Thread::Form F>
+[[gnu::always_inline]] inline int Thread::burst(Engine& engine, PeCore& core, Cycles now,
+                                                std::int64_t most) {
+  const Cycles end = now + Cycles{std::min(most, milestone_ - done_)};
+  int count = 0;
+  if (receives(F)) {
+    Walk dest = operation_.dest_from(core, done_);
+    count = input_->pop_run(engine.wheel, now, end,
+                            [&](Word word) { store_element(dest.next(), dest.bytes, word); });
+  } else {
+    Walk source = operation_.source_from(core, done_);
+    count = output_->push_run(engine.wheel, now, end, latency(), [&] {
+      return outgoing<F>(engine.trains, load_element(source.next(), source.bytes));
+    });
+  }
+  done_ += count;
+  return count;
 }
 
 }  // namespace wafersim

@@ -43,16 +43,32 @@ class Neighbors {
 
   // What the PEs promise.
   enum class Course : std::uint8_t { kFree, kRow, kColumnThenRow };
+  using Rewrite = std::pair<Color, Route>;
   // What one task does: it computes, may rewrite a route, starts an operation and computes again.
   struct Piece {
     Instruction instruction;
     Cycles before;
     Cycles after;
-    std::optional<std::pair<Color, Route>> rewrite{};
+    std::optional<Rewrite> rewrite{};
   };
   struct Sequence {
     std::deque<Piece> pieces;
     Priority priority = Priority::kLow;
+  };
+  struct Flow {
+    Color color;
+    std::size_t phase;
+    Coord from;
+    Port port;
+    Op move;
+    // Whether it has to leave its pipe alone.
+    bool undisturbed;
+
+    [[nodiscard]] Route out() const { return {{Port::kRamp}, {port}}; }
+    [[nodiscard]] Route in() const { return {{opposite(port)}, {Port::kRamp}}; }
+    [[nodiscard]] std::optional<Rewrite> rewrite(Route route) const {
+      return undisturbed ? std::nullopt : std::optional{Rewrite{color, route}};
+    }
   };
   struct NeighborTile {
     Array<Word> sent;
@@ -62,6 +78,8 @@ class Neighbors {
     std::array<Phase, 2> phases;
     std::size_t phase = 0;
     int running = 0;
+    // The links that its flows leave by.
+    PortSet taken;
     std::string log;
   };
 
@@ -97,6 +115,8 @@ class Neighbors {
       pe.unblock_cmd_stream();
     } else if (phase == 0) {
       pe.promise_to_stay_in_column();
+    } else if (undisturbed_) {
+      pe.promise_to_talk_to_row_neighbors();
     } else {
       pe.promise_to_stay_in_row();
     }
@@ -141,68 +161,72 @@ class Neighbors {
 
   // Cuts `words` into operations, each made by `make(first, count)`.
   template <class Make>
-  void add_pieces(Sequence& sequence, int words, std::pair<Color, Route> route, Make make) {
+  void add_pieces(Sequence& sequence, int words, std::optional<Rewrite> route, Make make) {
     for (int first = 0; first < words;) {
       const int count = std::min(words - first, choose_.in(1, choose_.among({3, 25, 90})));
       sequence.pieces.push_back({make(first, count), some_work(), some_work(),
-                                 choose_.one_in(25) ? std::optional{route} : std::nullopt});
+                                 choose_.one_in(25) ? route : std::nullopt});
       first += count;
     }
+  }
+
+  // A queue that is in use takes these words after the others, and so changes its color.
+  void add_sends(const Flow& flow, int words) {
+    const auto queue = static_cast<QueueId>(choose_.in(1, 3));
+    Sequence& sequence = tile(flow.from).phases[flow.phase][number(queue)];
+    add_pieces(sequence, words, flow.rewrite(flow.out()), [&](int first, int extent) {
+      if (!flow.undisturbed && choose_.one_in(25)) {
+        const FabricOut control{.color = flow.color, .queue = queue, .extent = 1, .control = true};
+        sequence.pieces.push_back(
+            {{Op::kMov32, control, Scalar{ControlWord::commands({}).word()}}, {}, {}});
+      }
+      const Operand source = choose_.one_in(8) ? Operand{Scalar{static_cast<Word>(first * 70'001)}}
+                                               : tile(flow.from).sent.dsd(first, extent);
+      return Instruction{flow.move, FabricOut{flow.color, queue, extent}, source};
+    });
   }
 
   void add_flow(Color color) {
     const bool two_phases = course_ == Course::kColumnThenRow;
     const std::size_t phase = two_phases && choose_.one_in(2) ? 0 : 1;
-    const Port port = any_direction(phase);
-    const Coord from{choose_.in(0, size_.width - 1), choose_.in(0, size_.height - 1)};
-    const Coord next = neighbor(from, port);
-    const Coord to = choose_.one_in(6) ? neighbor(next, port) : next;
+    const Flow flow{.color = color,
+                    .phase = phase,
+                    .from = {choose_.in(0, size_.width - 1), choose_.in(0, size_.height - 1)},
+                    .port = any_direction(phase),
+                    .move = choose_.one_in(4) ? Op::kMov16 : Op::kMov32,
+                    .undisturbed = undisturbed_ && phase == 1};
+    const Coord next = neighbor(flow.from, flow.port);
+    const Coord to = !flow.undisturbed && choose_.one_in(6) ? neighbor(next, flow.port) : next;
     // With two phases, each has queues of its own, and those of the second are bound once.
     const auto in_queue = static_cast<QueueId>(
         two_phases ? choose_.in(4, 5) + (2 * static_cast<int>(phase)) : choose_.in(4, 7));
-    if (!size_.contains(to)) {
+    if (!size_.contains(to) || (flow.undisturbed && tile(flow.from).taken.has(flow.port))) {
       return;
     }
     Sequence& receiver = tile(to).phases[phase][number(in_queue)];
-    if (two_phases && phase == 1) {
+    if (flow.undisturbed || (two_phases && phase == 1)) {
       if (!receiver.pieces.empty()) {
         return;
       }
       rig_.program(to).bind_input_queue(in_queue, color);
     }
-    const Route out{{Port::kRamp}, {port}};
-    const Route in{{opposite(port)}, {Port::kRamp}};
-    rig_.wafer().set_route(from, color, out);
-    rig_.wafer().set_route(to, color, in);
+    tile(flow.from).taken.add(flow.port);
+    rig_.wafer().set_route(flow.from, color, flow.out());
+    rig_.wafer().set_route(to, color, flow.in());
     if (to != next) {
-      rig_.wafer().set_route(next, color, {{opposite(port)}, {port}});
+      rig_.wafer().set_route(next, color, {{opposite(flow.port)}, {flow.port}});
     }
 
-    // A queue that is in use takes this flow after the others, and so changes its color.
     const int words = choose_.in(1, kLongestFlow);
-    const Op move = choose_.one_in(4) ? Op::kMov16 : Op::kMov32;
-    const auto send = [&](int count) {
-      const auto queue = static_cast<QueueId>(choose_.in(1, 3));
-      Sequence& sequence = tile(from).phases[phase][number(queue)];
-      add_pieces(sequence, count, {color, out}, [&](int first, int extent) {
-        if (choose_.one_in(25)) {
-          const FabricOut control{.color = color, .queue = queue, .extent = 1, .control = true};
-          sequence.pieces.push_back(
-              {{Op::kMov32, control, Scalar{ControlWord::commands({}).word()}}, {}, {}});
-        }
-        return Instruction{move, FabricOut{color, queue, extent},
-                           tile(from).sent.dsd(first, extent)};
-      });
-    };
-    const int second_half = choose_.one_in(8) ? words / 2 : 0;
-    send(words - second_half);
-    send(second_half);
+    const int second_half = !flow.undisturbed && choose_.one_in(8) ? words / 2 : 0;
+    add_sends(flow, words - second_half);
+    add_sends(flow, second_half);
 
     // Strips end differently after a fault or a hang.
     const int unmatched = course_ == Course::kFree && choose_.one_in(20) ? choose_.in(-20, 1) : 0;
-    add_pieces(receiver, std::min(words + unmatched, kLongestFlow), {color, in},
+    add_pieces(receiver, std::min(words + unmatched, kLongestFlow), flow.rewrite(flow.in()),
                [&](int first, int extent) {
-                 return Instruction{move, tile(to).received.dsd(first, extent),
+                 return Instruction{flow.move, tile(to).received.dsd(first, extent),
                                     FabricIn{color, in_queue, extent}};
                });
   }
@@ -222,6 +246,8 @@ class Neighbors {
   Chooser choose_;
   Course course_ =
       choose_.among({Course::kFree, Course::kFree, Course::kRow, Course::kColumnThenRow});
+  // Whether the promise for the row is to talk to neighbors.
+  bool undisturbed_ = course_ != Course::kFree && choose_.one_in(2);
   Rig rig_;
   Size size_;
   std::vector<NeighborTile> tiles_;

@@ -1,4 +1,5 @@
 // The promises by which rows or columns are run apart. The random workloads keep them.
+#include "models/fabric/control.hpp"
 #include "tests/models/probes.hpp"
 
 namespace wafersim {
@@ -12,6 +13,9 @@ std::string message_after(const std::function<void(Pe&)>& promise, const LocalTa
   wafer.set_route({0, 0}, Color{0}, {{Port::kRamp}, {Port::kEast}});
   wafer.set_route({0, 0}, Color{1}, {{Port::kRamp}, {Port::kSouth}});
   wafer.set_route({0, 0}, Color{3}, {{Port::kEast}, {Port::kRamp}});
+  wafer.set_route({0, 0}, Color{4}, {{Port::kRamp}, {Port::kEast}});
+  wafer.set_route({1, 0}, Color{4}, {{Port::kWest}, {Port::kRamp}});
+  rig.program({1, 0}).bind_input_queue(QueueId{3}, Color{4});
   for_each_coord(wafer.size(), [&](Coord at) {
     rig.program(at).export_function("go", [&](Pe& pe) -> Task {
       promise(pe);
@@ -36,6 +40,25 @@ LocalTask send_one_word(Color color) {
 TEST(Promise, ToStayInTheRowIsBrokenBySendingSouth) {
   EXPECT_THAT(message_after(&Pe::promise_to_stay_in_row, send_one_word(Color{1})),
               testing::HasSubstr("SOUTH, although every PE has promised to stay in its row"));
+}
+
+TEST(Promise, ToTalkToNeighborsIsBrokenByRewritingARouteInUse) {
+  const auto rewrite = [](Pe& pe) -> Task {
+    co_await pe.run({Op::kMov32, FabricOut{Color{4}, QueueId{2}, 1}, Scalar{}});
+    co_await pe.set_color_config(Color{4}, {});
+  };
+  EXPECT_THAT(message_after(&Pe::promise_to_talk_to_row_neighbors, rewrite),
+              testing::HasSubstr("the route of color 4 is shared, changed or torn down, although"));
+}
+
+TEST(Promise, ToTalkToNeighborsIsBrokenByATeardown) {
+  const auto tear_down = [](Pe& pe) -> Task {
+    const FabricOut out{.color = Color{4}, .queue = QueueId{2}, .extent = 1, .control = true};
+    const Scalar command{ControlWord::commands({{Opcode::kTeardown}}).word()};
+    co_await pe.run({Op::kMov32, out, command});
+  };
+  EXPECT_THAT(message_after(&Pe::promise_to_talk_to_row_neighbors, tear_down),
+              testing::HasSubstr("the route of color 4 is shared, changed or torn down, although"));
 }
 
 TEST(Promise, ToStayInTheColumnIsBrokenBySendingEast) {
