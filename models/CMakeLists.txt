@@ -11,6 +11,7 @@ wafersim_layer(
     fabric/color_config.cpp
     fabric/queue.cpp
     fabric/router.cpp
+    fabric/router_glide.cpp
     fabric/router_lease.cpp
     fabric/router_pipes.cpp
     fabric/router_routes.cpp

@@ -15,6 +15,7 @@ void Wafer::start(Cycles limit) {
     }
   }
   limit_ = std::min(limit, clock_.last_cycle());
+  engine_.undisturbed_until = engine_.glides ? limit_ : Cycles{};
   engine_.running = true;
   clock_.set_alarm();
 }

@@ -5,9 +5,10 @@
 namespace wafersim::traffic {
 namespace {
 
-// Enough for the ramp never to wait for credit.
+// Enough for the ramp never to wait for credit, and for words that have glided here early.
 int ramp_places(const FabricConfig& fabric) {
-  return static_cast<int>((fabric.ramp_latency + fabric.credit_delay).count()) * fabric.link_width;
+  const auto in_flight = static_cast<int>((fabric.ramp_latency + fabric.credit_delay).count());
+  return std::max(in_flight * fabric.link_width, 2 * kBurstWords);
 }
 
 }  // namespace
@@ -27,6 +28,7 @@ void Sink::take_word(Engine& engine, const Load& load, Tally& tally, Cycles now)
   received_ = 0;
   digest_ = chain_digest(digest_, first_);
   --tally.messages_under_way;
+  tally.last_arrival = std::max(tally.last_arrival, now);
   const auto latency = static_cast<std::size_t>(std::max<std::int64_t>(0, now.count() - first_));
   if (latency >= tally.messages.size()) {
     tally.messages.resize(2 * (latency + 1));
@@ -78,8 +80,10 @@ Cycles Sink::step(Engine& engine, const Load& load, Tally& tally, Cycles now) {
     queue_.start_popping(engine.wheel, {now, 1_cycles});
     return review(load, now);
   }
-  for (; arrival <= now; arrival = queue_.arrival(now)) {
-    take_word(engine, load, tally, now);
+  // Nothing can keep it from taking each word as that arrives.
+  const Cycles last = engine.glides && !load.sends_trains(engine) ? kNever - 1_cycles : now;
+  for (; arrival <= last; arrival = queue_.arrival(now)) {
+    take_word(engine, load, tally, std::max(arrival, now));
   }
   return arrival;
 }

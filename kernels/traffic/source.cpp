@@ -11,10 +11,12 @@ SourceRules::SourceRules(Engine& run, const Load& terms, Tally& counts)
       tally(counts),
       trials_per_cycle(static_cast<std::int64_t>(std::ceil(load.rate / load.message_words))),
       chance(load.rate / load.message_words / static_cast<double>(trials_per_cycle)),
-      log_of_miss(std::log1p(-chance)) {}
+      log_of_miss(std::log1p(-chance)),
+      in_bursts(engine.glides && !load.sends_trains(engine)) {}
 
-Source::Source(const SourceRules& rules, std::span<Outflow> flows, std::uint64_t seed)
-    : flows_(flows), random_(seed), created_(kNever) {
+Source::Source(const SourceRules& rules, Router& router, std::span<Outflow> flows,
+               std::uint64_t seed)
+    : router_(&router), flows_(flows), random_(seed), created_(kNever) {
   if (!flows.empty()) {
     ++rules.tally.sources_at_work;
     draw_message(rules);
@@ -55,9 +57,8 @@ void Source::begin_message(const SourceRules& rules) {
   ++rules.tally.messages_under_way;
   const int words = rules.load.message_words;
   Engine& engine = rules.engine;
-  train_ = engine.shortcuts && words >= Trains::kShortest && !engine.trains.exhausted()
-               ? engine.trains.open(words)
-               : kNoTrain;
+  train_ = rules.load.sends_trains(engine) && !engine.trains.exhausted() ? engine.trains.open(words)
+                                                                         : kNoTrain;
   next_try_ = train_ != kNoTrain ? 1 : words;
   if (train_ != kNoTrain) {
     Train& train = engine.trains[train_];
@@ -76,8 +77,12 @@ void Source::send_word(const SourceRules& rules, Cycles now) {
   const Wavelet wavelet =
       train_ != kNoTrain ? Wavelet::in_train(train_, static_cast<Word>(sent_))
                          : Wavelet::data(message_word(static_cast<Word>(created_.count()), sent_));
-  lane().admit(rules.engine.wheel, wavelet.bound_for(lane().route.tx),
-               now + rules.engine.config.fabric.ramp_latency);
+  const Cycles arrival = now + rules.engine.config.fabric.ramp_latency;
+  if (rules.in_bursts) {
+    router_->glide(lane(), wavelet, arrival);
+  } else {
+    lane().admit(rules.engine.wheel, wavelet.bound_for(lane().route.tx), arrival);
+  }
   if (++sent_ < rules.load.message_words) {
     return;
   }
@@ -112,8 +117,25 @@ void Source::settle(const SourceRules& rules, Cycles now) {
   leased_since_ = kNever;
 }
 
+Cycles Source::burst(const SourceRules& rules, Waiter self, Cycles now) {
+  Cycles ready = std::max(now, next_word_);
+  for (int words = 0; words < kBurstWords && ready <= now + Cycles{words}; ++words) {
+    ready = std::max(ready, created_ > ready ? created_ : lane().room(now, self));
+    if (ready == now + Cycles{words}) {
+      send_word(rules, ready);
+      next_word_ = ready += 1_cycles;
+    }
+  }
+  const Cycles next_word = std::max(next_word_, created_);
+  router_->expect_quiet_ramp_until(next_word + rules.engine.config.fabric.ramp_latency);
+  return std::max(ready, created_);
+}
+
 Cycles Source::step(const SourceRules& rules, Waiter self, Cycles now) {
   constexpr int kFewestLeft = 8;
+  if (rules.in_bursts) {
+    return burst(rules, self, now);
+  }
   if (leased_since_ != kNever) {
     if (lane().room(now, self) <= now) {
       if (const Cycles next_look = review(rules, now); next_look > now) {

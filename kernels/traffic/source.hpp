@@ -6,7 +6,7 @@
 
 #include "base/random.hpp"
 #include "kernels/traffic/tally.hpp"
-#include "models/fabric/lane.hpp"
+#include "models/fabric/router.hpp"
 
 namespace wafersim::traffic {
 
@@ -26,11 +26,12 @@ struct SourceRules {
   std::int64_t trials_per_cycle;
   double chance;
   double log_of_miss;
+  bool in_bursts;
 };
 
 class Source {
  public:
-  Source(const SourceRules& rules, std::span<Outflow> flows, std::uint64_t seed);
+  Source(const SourceRules& rules, Router& router, std::span<Outflow> flows, std::uint64_t seed);
 
   // Returns when to look again.
   Cycles step(const SourceRules& rules, Waiter self, Cycles now);
@@ -42,8 +43,10 @@ class Source {
   void draw_message(const SourceRules& rules);
   void begin_message(const SourceRules& rules);
   void send_word(const SourceRules& rules, Cycles now);
+  Cycles burst(const SourceRules& rules, Waiter self, Cycles now);
   [[nodiscard]] Cycles review(const SourceRules& rules, Cycles now) const;
 
+  Router* router_;
   std::span<Outflow> flows_;
   Random random_;
   std::int64_t trial_ = -1;
@@ -51,6 +54,8 @@ class Source {
   Cycles created_;
   // When an unhindered ramp would be done with the messages so far, counted in words.
   std::int64_t ideal_end_ = 0;
+  // After a burst: the first cycle in which the ramp is free.
+  Cycles next_word_;
   // The cycle in which the lease began, if there is one.
   Cycles leased_since_ = kNever;
   TrainId train_ = kNoTrain;

@@ -4,8 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "base/units.hpp"
-#include "models/fabric/wavelet.hpp"
+#include "models/engine/engine.hpp"
 
 namespace wafersim::traffic {
 
@@ -15,7 +14,17 @@ struct Load {
   double rate = 0.1;
   // Messages arise before this cycle. Sources give up on their backlog at twice that.
   Cycles window{2000};
+
+  // Words that can glide are quicker so, unless their message is long.
+  [[nodiscard]] bool sends_trains(const Engine& engine) const {
+    constexpr int kShortestBesideGliding = 128;
+    return engine.shortcuts &&
+           message_words >= (engine.glides ? kShortestBesideGliding : Trains::kShortest);
+  }
 };
+
+// Where words glide, a source sends so many in one step.
+inline constexpr int kBurstWords = 4;
 
 // A message's first word is the cycle of its creation, and the others follow from it.
 constexpr Word message_word(Word first, std::int64_t index) {
@@ -32,6 +41,8 @@ struct Tally {
   std::int64_t accepted = 0;
   std::int64_t sources_at_work = 0;
   std::int64_t messages_under_way = 0;
+  // Sinks can count a message a little before this.
+  Cycles last_arrival{-1};
   std::int64_t wrong_words = 0;
   // By latency in cycles.
   std::vector<std::int64_t> messages;

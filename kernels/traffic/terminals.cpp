@@ -33,7 +33,8 @@ Terminals::Terminals(Wafer& wafer, const Load& load, const Routing& routing,
     }
     const std::uint64_t seed =
         mix(mix(static_cast<std::uint64_t>(engine.config.seed)) + terminals_.size());
-    terminals_.push_back({Source(rules_, std::span{outflows_}.subspan(first, next - first), seed)});
+    terminals_.push_back({Source(rules_, wafer.router(at),
+                                 std::span{outflows_}.subspan(first, next - first), seed)});
     engine.wheel.wake(engine.ids.pe(at), {});
   });
 

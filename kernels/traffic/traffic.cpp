@@ -70,7 +70,8 @@ class Traffic final : public Kernel {
     runtime.load();
     runtime.run();
     runtime.let_wafer_run(load_.window);
-    while (tally.sources_at_work > 0 || tally.messages_under_way > 0) {
+    while (tally.sources_at_work > 0 || tally.messages_under_way > 0 ||
+           tally.last_arrival >= runtime.now()) {
       runtime.let_wafer_run(kLookAgain);
     }
     runtime.stop();

@@ -28,6 +28,8 @@ struct ActorIds {
   static constexpr Bits kPes = 0x5555'5555'5555'5555;
 
   Size core;
+  // By port: from a tile's index to that of the tile beyond it.
+  std::array<std::ptrdiff_t, kPorts> strides{-1, 1, core.width, -core.width, 0, 0};
 
   [[nodiscard]] std::size_t tiles() const { return static_cast<std::size_t>(core.area()); }
   [[nodiscard]] std::size_t count() const { return number(row(core.height)); }
@@ -58,6 +60,7 @@ struct Engine {
         instruments(observation.statistics || observation.trace
                         ? std::make_unique<Instruments>(core, observation.trace)
                         : nullptr),
+        glides(shortcuts && !has_pes && !instruments),
         wheel(ids.count()) {}
 
   // Reports something that real hardware would hide or leave undefined.
@@ -96,11 +99,14 @@ struct Engine {
   const bool shortcuts;
   // Null unless statistics or a trace are wanted.
   const std::unique_ptr<Instruments> instruments;
+  // Whether wavelets may be taken through routers ahead of time.
+  const bool glides;
   // Null unless routes can become pipes.
   PipeKeeper* pipes = nullptr;
   // While rows or columns are being run apart: the ports that lead from one to another.
   PortSet barred_ports;
-  // Before this cycle, by the PEs' promise, no pipe is lifted and no color is torn down.
+  // Up to here, nothing upsets what is done ahead of time: the run goes on, no pipe is lifted, and
+  // no color is torn down. With PEs, that takes their promise.
   Cycles undisturbed_until;
   // False while the program is being loaded.
   bool running = false;

@@ -99,13 +99,6 @@ class alignas(kCacheLine) Lane final : public Queue {
     prefetch(usual_target_);
     prefetch(extras_.get());
   }
-  // A wavelet that has just entered will need the next two queues on its way in the next cycles.
-  [[gnu::always_inline]] void prefetch_onward() const {
-    if (usual_target_ != nullptr && is_link(usual_port_)) {
-      prefetch(&usual_target_->tail());
-      prefetch(static_cast<const Lane*>(usual_target_)->usual_target_);
-    }
-  }
   void forget_next_lanes() {
     usual_target_ = usual_port_ == Port::kRamp || piped_ ? usual_target_ : nullptr;
     if (extras_) {

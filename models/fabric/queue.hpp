@@ -120,6 +120,11 @@ class Queue {
     tail_ = where;
     return static_cast<int>((now - first).count());
   }
+  // For an empty queue: a wavelet takes a place, and leaves it at `when`.
+  [[gnu::always_inline]] void pass(Cycles when) {
+    at(tail_).vacate(when + credit_delay());
+    head_ = tail_ = after(tail_);
+  }
   // Whether an actor other than `producer` is waiting for room.
   [[nodiscard]] bool awaited_by_other(ActorId producer) const {
     return producer_bit_ != kNobody && !pushes_on_beat() && producer_ != producer;

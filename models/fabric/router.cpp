@@ -24,6 +24,7 @@ Router* Router::beyond(Port port) {
 [[gnu::always_inline]] inline Cycles Router::room_beyond(Lane& lane, unsigned index, Port port,
                                                          Cycles now) {
   Queue* target = lane.target(port);
+  stalled_ |= bit(index);
   if (target != nullptr && target->open_to().has(opposite(port))) [[likely]] {
     return target->room(now, {id_, index});
   }

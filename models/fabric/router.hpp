@@ -1,7 +1,7 @@
 // One tile's router: a lane per color, five ports, and a fair choice among colors at each output.
 // router_step.hpp and router.cpp step wavelets, router_routes.cpp configures colors and admits
-// wavelets, router_lease.cpp lets a lane sleep while a train passes, and router_pipes.cpp lends
-// links to pipes.
+// wavelets, router_lease.cpp lets a lane sleep while a train passes, router_pipes.cpp lends
+// links to pipes, and router_glide.cpp takes wavelets through ahead of time.
 #pragma once
 
 #include <sysc/kernel/sc_module.h>
@@ -33,6 +33,12 @@ class Router final : public sc_core::sc_module {
   Lane& add_output_queue(int depth, Color color);
   // Sends this color's RAMP copies to `queue`, or holds them if it is null.
   void connect_ramp(Color color, Queue* queue);
+
+  // Where wavelets may glide: has one enter a lane with room and no beats, and go on from there as
+  // far as its way is certain.
+  void glide(Lane& first, Wavelet wavelet, Cycles arrival);
+  // Nothing more will come up the ramp before `when`.
+  void expect_quiet_ramp_until(Cycles when) { ramp_quiet_until_ = when; }
 
   // Moves what can move in this cycle. Returns when to look again.
   Cycles step(const Turn& turn);
@@ -95,12 +101,8 @@ class Router final : public sc_core::sc_module {
   };
 
   [[nodiscard]] Bits& awake() const { return engine_.wheel.awake(id_); }
-  // In the array of routers, for a port that leads to one.
-  [[nodiscard]] std::ptrdiff_t distance_to(Port port) const {
-    const Coord step = neighbor({}, port);
-    return step.x + (std::ptrdiff_t{step.y} * engine_.ids.core.width);
-  }
-  [[nodiscard]] Router& next_router(Port port) { return this[distance_to(port)]; }
+  // For a port that leads to one.
+  [[nodiscard]] Router& next_router(Port port) { return this[engine_.ids.strides[number(port)]]; }
   [[nodiscard]] Bits all_lanes() const { return lowest_bits(lanes_.size()); }
   [[nodiscard]] Cycles latency(Port port) const { return Cycles{latencies_[number(port)]}; }
   // Where colors take turns. On a PE's ramps they do not, since its datapath does that for them.
@@ -125,6 +127,9 @@ class Router final : public sc_core::sc_module {
   Cycles inspect_beyond(Lane& lane, unsigned index, Port port, Cycles now);
   void send(Lane& lane, Port port, Cycles now);
   void observe(Lane& lane, Port port, Wavelet wavelet, Cycles now);
+
+  bool has_free_way(const Lane& lane, Cycles when);
+  void send_gliding(Lane& first, Cycles now);
 
   Lane& add_lane(int capacity, Color color, Color key);
   void claim_ports(Lane& lane, PortSet ports);
@@ -171,6 +176,12 @@ class Router final : public sc_core::sc_module {
   std::array<std::uint16_t, kPorts> latencies_{};
   // The lanes that have ever been routed to each of contested_ports().
   std::array<Bits, kPorts> port_lanes_{};
+
+  // By port: the ports that its lanes take wavelets from.
+  std::array<PortSet, kPorts> feeds_{};
+  // The lanes that may hold a wavelet although they are not awake.
+  Bits stalled_ = 0;
+  Cycles ramp_quiet_until_;
 
   Bits leased_ = 0;
   // The output queues that have their color in common with another.

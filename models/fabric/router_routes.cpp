@@ -78,6 +78,9 @@ void Router::configure(Color color, const ColorConfig& config) {
   swaps_ = swaps_ || config.swap_x || config.swap_y;
   lane.route = config.switching.route(config.route);
   claim_ports(lane, config.switching.every_position(config.route).tx);
+  for (const Port port : lane.route.tx) {
+    feeds_[number(port)] = feeds_[number(port)] | lane.route.rx;
+  }
   lane.suspended = lane.suspended || config.teardown;
   if (config.filter && std::ranges::count_if(lanes(), has_filter) > fabric.filters) {
     engine_.fault(at_,

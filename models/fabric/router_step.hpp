@@ -28,6 +28,7 @@ namespace wafersim {
       awake &= ~bit(index);
       if (arrival <= now) {
         target->await_room({id_, index});
+        stalled_ |= bit(index);
       }
     }
     next_look = std::min(next_look, ready);
@@ -38,15 +39,16 @@ namespace wafersim {
     return Attempt::kUnusual;
   }
 
-  arbiters_[number(port)].set_winner(index);
-  engine.wavelet_hops += is_link(port) ? 1 : 0;
   engine.note_movement(now);
-  target->push<Beats::kNone>(engine.wheel, wavelet.bound_for(target->onward()),
-                             now + latency(port));
-  if (is_link(port)) {
-    static_cast<const Lane*>(target)->prefetch_onward();
+  if (engine.glides) {
+    send_gliding(lane, now);
+  } else {
+    arbiters_[number(port)].set_winner(index);
+    engine.wavelet_hops += is_link(port) ? 1 : 0;
+    target->push<Beats::kNone>(engine.wheel, wavelet.bound_for(target->onward()),
+                               now + latency(port));
+    lane.pop<Beats::kNone>(engine.wheel, now);
   }
-  lane.pop<Beats::kNone>(engine.wheel, now);
   const Cycles following = lane.head().arrival();
   awake &= ~(static_cast<Bits>(following > kNever) << index);
   next_look = std::min(next_look, following);
@@ -115,7 +117,7 @@ namespace wafersim {
     // Its first wavelet will have to look up the way.
     if (const Port port = lane.usual_port(); lane.usual_target() == nullptr && is_link(port) &&
                                              engine_.ids.core.contains(neighbor(at_, port))) {
-      prefetch_beyond<sc_module>(this[distance_to(port)]);
+      prefetch_beyond<sc_module>(this[engine_.ids.strides[number(port)]]);
     }
   }
 }
