@@ -39,20 +39,23 @@ class Spmv final : public Kernel {
     const DistributeOptions options{.budget = config.pe.memory - kCodeBytes,
                                     .max_grid = largest_rectangle(config.fabric, buffer_columns),
                                     .balance = balance_};
+    const auto host_memory = [&](Bytes per_pe) {
+      return wafersim::footprint(config.fabric, size_, demand_with(per_pe));
+    };
     const Forecast least = source_.forecast(size_, options);
-    require_memory(size_,
-                   std::max(least.to_generate,
-                            wafersim::footprint(config.fabric, size_, demand_with(least.per_pe))));
+    require_memory(size_, std::max(least.to_generate, host_memory(least.per_pe)));
 
     const auto seed = static_cast<std::uint64_t>(config.seed);
     const SparseMatrix matrix = source_.make(seed);
-    placed_ = distribute(matrix, size_, options);
-    if (const Index rows = placed_->load.maxima.rows; rows >= kEndless) {
+    Arrangement arrangement = arrange(matrix, size_, options);
+    if (const Index rows = arrangement.load.maxima.rows; rows >= kEndless) {
       throw InputError("kernel.height",
                        fmt::format("is {}, which leaves {} non-empty rows in one block, but one "
                                    "transfer moves at most {} (use more rows of PEs)",
                                    size_.height, rows, kEndless - 1));
     }
+    require_memory(size_, host_memory(arrangement.load.bytes_per_pe));
+    placed_ = distribute(matrix, size_, std::move(arrangement));
     x_ = x_kind_ == Vector::kOnes ? std::vector<float>(matrix.cols(), 1)
                                   : random_vector(matrix.cols(), seed);
     reference_.emplace(matrix, x_);

@@ -55,7 +55,8 @@ TEST(SpmvProgram, TheVendorsExampleSendsWhatTheAlgorithmPredictsOnEachCall) {
   }
   const Size grid{4, 4};
   const SparseMatrix matrix = read_matrix_market(public_matrices() / "sdk/rmat4.4x4.lb.mtx");
-  const Distribution placed = distribute(matrix, grid, {.budget = Bytes{1024}, .max_grid = grid});
+  const Distribution placed =
+      distribute(matrix, grid, arrange(matrix, grid, {.budget = Bytes{1024}, .max_grid = grid}));
   const std::vector<float> x(matrix.cols(), 1);
   // On each of 8 streams, two advances go 3 and 2 hops, and one reset goes 2 and 1.
   constexpr int kControlHops = 8 * ((2 * (3 + 2)) + 2 + 1);

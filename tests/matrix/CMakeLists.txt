@@ -8,5 +8,6 @@ wafersim_test(
           matrix_market_test.cpp
           partition_test.cpp
           public_matrices_test.cpp
+          radix_sort_test.cpp
           reference_product_test.cpp
   USES wafersim_matrix ZLIB::ZLIB)

@@ -46,6 +46,20 @@ TEST(Balance, NeverRaisesTheBytesPerPe) {
   }
 }
 
+TEST(Ordering, ItsLoadIsThatOfTheReorderedMatrix) {
+  // Each of 600 block rows has one entry, and reversing the columns takes them to the east.
+  std::vector<Entry> entries;
+  std::vector<Index> reversed;
+  for (Index row = 0; row < 600; ++row) {
+    entries.push_back({.row = row, .col = 0, .value = 1});
+    reversed.push_back(599 - row);
+  }
+  entries.push_back({.row = 89, .col = 1, .value = 1});
+  const Load load = measure_load({600, 600, entries}, {2, 600}, {reversed, reversed});
+  EXPECT_EQ(load.fullest_pe, (Coord{1, 510}));
+  EXPECT_EQ(load.maxima, (BlockCounts{.entries = 2, .columns = 2, .rows = 1}));
+}
+
 TEST(Ordering, MovesXInAndYBack) {
   const Ordering ordering({1, 2, 0}, {2, 0, 3, 1});
   EXPECT_THAT(entries_of(ordering.reorder({3, 4, {{0, 2, 5}}})),

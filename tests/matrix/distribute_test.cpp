@@ -30,15 +30,15 @@ std::vector<float> multiply(const Partition& partition, std::span<const float> x
 void expect_right_product(SparseMatrix matrix, Size grid, bool balance) {
   randomize_values(matrix, 1);
   const std::vector<float> x = random_vector(matrix.cols(), 1);
-  const Distribution placed =
-      distribute(matrix, grid, {.budget = kBudget, .max_grid = kWafer, .balance = balance});
+  const DistributeOptions options{.budget = kBudget, .max_grid = kWafer, .balance = balance};
+  const Distribution placed = distribute(matrix, grid, arrange(matrix, grid, options));
   const std::vector<float> y =
       multiply(placed.partition, placed.ordering.reorder_x(x), matrix.rows());
   EXPECT_NO_THROW(ReferenceProduct(matrix, x).check(placed.ordering.restore_y(y)));
 }
 
 auto attempt(const SparseMatrix& matrix, Size grid, Bytes budget = kBudget, Size most = kWafer) {
-  return [=] { distribute(matrix, grid, {.budget = budget, .max_grid = most}); };
+  return [=] { arrange(matrix, grid, {.budget = budget, .max_grid = most}); };
 }
 
 TEST(Distribute, BlocksGiveTheProductInTheOriginalOrder) {
@@ -70,9 +70,9 @@ TEST(Distribute, ProposesAGridThatFitsWithinTheMachine) {
     const SparseMatrix matrix = generate_matrix(kind, 10'000, 60'000, 1);
     for (const bool balance : {false, true}) {
       const DistributeOptions options{.budget = kBudget, .max_grid = {5, 994}, .balance = balance};
-      const Size grid = proposed_grid([&] { distribute(matrix, kMinGrid, options); });
+      const Size grid = proposed_grid([&] { arrange(matrix, kMinGrid, options); });
       EXPECT_LE(grid.width, 5);
-      EXPECT_NO_THROW(distribute(matrix, grid, options));
+      EXPECT_NO_THROW(arrange(matrix, grid, options));
     }
   }
 }
@@ -80,7 +80,7 @@ TEST(Distribute, ProposesAGridThatFitsWithinTheMachine) {
 TEST(Distribute, ALargeMatrixIsNotBalancedJustToProposeAGrid) {
   const SparseMatrix matrix(1'000'000, 1'000'000, {});
   const DistributeOptions options{.budget = kBudget, .max_grid = kWafer, .balance = true};
-  EXPECT_THAT([&] { distribute(matrix, kMinGrid, options); },
+  EXPECT_THAT([&] { arrange(matrix, kMinGrid, options); },
               is_refused("It fits on", "without kernel.balance"));
 }
 

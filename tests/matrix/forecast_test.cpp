@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "kernels/spmv/matrix/balance.hpp"
 #include "tests/matrix/support.hpp"
 
 namespace wafersim::spmv {
@@ -15,6 +16,10 @@ class ForecastOf : public testing::TestWithParam<std::tuple<MatrixKind, int>> {
  protected:
   Recipe recipe_{std::get<0>(GetParam()), std::get<1>(GetParam()), 2'100'000};
   SparseMatrix matrix_ = generate_matrix(recipe_.kind, recipe_.rows, recipe_.nnz, 1);
+
+  [[nodiscard]] Bytes bytes_per_pe(Size grid, bool balanced) const {
+    return (balanced ? balance(matrix_, grid).load : measure_load(matrix_, grid)).bytes_per_pe;
+  }
 };
 
 TEST_P(ForecastOf, AQuadrantHasTheEntriesThatTheMatrixHasThere) {
@@ -26,11 +31,22 @@ TEST_P(ForecastOf, AQuadrantHasTheEntriesThatTheMatrixHasThere) {
 }
 
 TEST_P(ForecastOf, AMatrixThatJustFitsIsNotRefused) {
-  for (const Size grid : {Size{150, 150}, Size{60, 700}, Size{500, 500}}) {
-    const Bytes needed = measure_load(matrix_, grid).bytes_per_pe;
-    const DistributeOptions exact{.budget = needed + Bytes{1}, .max_grid = kWafer};
-    EXPECT_LE(forecast(recipe_, grid, exact).per_pe, needed);
+  for (const Size grid : {Size{150, 150}, Size{60, 700}, Size{500, 500}, Size{700, 20}}) {
+    for (const bool balanced : {false, true}) {
+      const Bytes needed = bytes_per_pe(grid, balanced);
+      const DistributeOptions exact{
+          .budget = needed + Bytes{1}, .max_grid = kWafer, .balance = balanced};
+      EXPECT_LE(forecast(recipe_, grid, exact).per_pe, needed);
+    }
   }
+}
+
+TEST_P(ForecastOf, ABalancedMatrixThatIsASeventhTooLargeIsRefused) {
+  constexpr Size kGrid{36, 36};
+  const DistributeOptions options{.budget = Bytes{bytes_per_pe(kGrid, true).count() * 7 / 8},
+                                  .max_grid = kWafer,
+                                  .balance = true};
+  EXPECT_THAT([&] { forecast(recipe_, kGrid, options); }, is_refused_for_key("kernel.width"));
 }
 
 TEST_P(ForecastOf, TheProposedGridFitsAndOneOfHalfItsSideDoesNot) {
@@ -52,13 +68,21 @@ TEST(Forecast, ARefusalNamesTheFullestPeAndSaysThatItIsAnEstimate) {
       is_refused("estimated", "PE (0, 0)", "bytes: entries", "balance: true may help"));
 }
 
-TEST(Forecast, ABalancedMatrixIsRefusedOnlyIfAnEvenSpreadIsTooMuch) {
-  const Recipe recipe{MatrixKind::kRmat, 1'000'000, 20'000'000};
+TEST(Forecast, ABalancedMatrixIsRefusedForItsListsOfRowsAsWellAsItsEntries) {
+  const Recipe recipe{MatrixKind::kUniform, 1'000'000, 20'000'000};
   const DistributeOptions options{.budget = kBudget, .max_grid = kWafer, .balance = true};
-  // 2,000 entries, and 100 elements each of x and y.
-  EXPECT_EQ(forecast(recipe, {100, 100}, options).per_pe,
-            Bytes{(6 * 2000) + (20 * 100) + (4 * 100)});
+  // 2,000 entries take a quarter of the budget, but lie in 1,800 rows and columns.
+  EXPECT_THAT([&] { forecast(recipe, {100, 100}, options); },
+              is_refused("even when balanced", "needs at least", "By array: entries"));
   EXPECT_THAT([&] { forecast(recipe, {40, 40}, options); }, is_refused("in any order"));
+}
+
+TEST(Forecast, TheFullestOfManyUniformBlocksLiesWellAboveTheirMean) {
+  // 320 entries, with a standard deviation of 17.9, in 4,000 (1 - exp(-0.08)) = 307 rows and
+  // columns, with one of 16.8. Among 62,500 blocks, 84 are expected three deviations up.
+  const Bytes per_pe =
+      forecast({MatrixKind::kUniform, 1'000'000, 20'000'000}, {250, 250}, kUsualOptions).per_pe;
+  EXPECT_GT(per_pe, Bytes{(6 * 373) + (32 * 357) + (24 * 16)});
 }
 
 TEST(Forecast, ASmallMatrixIsLeftToBeJudgedExactly) {

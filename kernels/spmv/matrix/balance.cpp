@@ -105,7 +105,7 @@ Arrangement balance(const SparseMatrix& matrix, Size grid) {
     std::vector<Index> new_rows = deal(row_weights, blocking.block_rows(), random);
     std::vector<Index> new_cols = deal(col_weights, blocking.block_cols(), random);
     Ordering ordering(std::move(new_rows), std::move(new_cols));
-    const Load load = measure_load(ordering.reorder(matrix), grid);
+    const Load load = measure_load(matrix, grid, ordering);
     if (improves(load, best.load)) {
       best = {.ordering = std::move(ordering), .load = load};
     }

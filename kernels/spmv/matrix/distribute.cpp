@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "kernels/spmv/matrix/balance.hpp"
-
 namespace wafersim::spmv {
 namespace {
 
@@ -29,19 +27,25 @@ Misfit measure_misfit(const SparseMatrix& matrix, Size grid, const Load& load,
 
 }  // namespace
 
-Distribution distribute(const SparseMatrix& matrix, Size grid, const DistributeOptions& options) {
+Arrangement arrange(const SparseMatrix& matrix, Size grid, const DistributeOptions& options) {
   check_grid(grid);
   const Blocking blocking(matrix, grid);
   // Balancing takes time and memory for every row, so a hopeless size is refused without it.
   const bool reorder =
       options.balance && some_order_may_fit(matrix.nnz(), blocking, options.budget);
-  auto [ordering, load] = reorder ? balance(matrix, grid)
-                                  : Arrangement{.ordering = {}, .load = measure_load(matrix, grid)};
-  if (!fits(load.maxima, blocking, options.budget)) {
-    throw refusal(measure_misfit(matrix, grid, load, options), options);
+  Arrangement arrangement = reorder
+                                ? balance(matrix, grid)
+                                : Arrangement{.ordering = {}, .load = measure_load(matrix, grid)};
+  if (!fits(arrangement.load.maxima, blocking, options.budget)) {
+    throw refusal(measure_misfit(matrix, grid, arrangement.load, options), options);
   }
-  Partition partition =
-      reorder ? Partition(ordering.reorder(matrix), grid) : Partition(matrix, grid);
+  return arrangement;
+}
+
+Distribution distribute(const SparseMatrix& matrix, Size grid, Arrangement arrangement) {
+  auto& [ordering, load] = arrangement;
+  Partition partition = ordering.moves_nothing() ? Partition(matrix, grid)
+                                                 : Partition(ordering.reorder(matrix), grid);
   return {.ordering = std::move(ordering), .load = load, .partition = std::move(partition)};
 }
 

@@ -1,7 +1,7 @@
 // Lays a matrix out on a grid of PEs, or explains why it does not fit. This is where a driver
 // starts:
 //
-//   const Distribution placed = distribute(matrix, grid, options);
+//   const Distribution placed = distribute(matrix, grid, arrange(matrix, grid, options));
 //   x = placed.ordering.reorder_x(x);
 //   each PE gets placed.partition.block(pe), and x at placed.partition.blocking().x_of(pe)
 //   each PE returns y at placed.partition.blocking().y_of(pe)
@@ -9,6 +9,7 @@
 #pragma once
 
 #include "base/geometry.hpp"
+#include "kernels/spmv/matrix/balance.hpp"
 #include "kernels/spmv/matrix/fit.hpp"
 #include "kernels/spmv/matrix/load.hpp"
 #include "kernels/spmv/matrix/ordering.hpp"
@@ -26,6 +27,9 @@ struct Distribution {
 
 // Throws an InputError for kernel.width or kernel.height if the grid is below kMinGrid, and for
 // kernel.width if the matrix does not fit. That one proposes a grid on which this call succeeds.
-Distribution distribute(const SparseMatrix& matrix, Size grid, const DistributeOptions& options);
+Arrangement arrange(const SparseMatrix& matrix, Size grid, const DistributeOptions& options);
+
+// Builds the blocks, which takes several times as long as arranging them.
+Distribution distribute(const SparseMatrix& matrix, Size grid, Arrangement arrangement);
 
 }  // namespace wafersim::spmv

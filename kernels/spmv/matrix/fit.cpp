@@ -12,20 +12,46 @@ bool has_16_bit_indices(BlockCounts maxima, const Blocking& blocking) {
   return std::max({blocking.block_rows(), blocking.block_cols(), maxima.entries}) <= kMaxLocalIndex;
 }
 
-std::string describe_excess(const Load& load, const Blocking& blocking, Bytes budget) {
-  const Footprint own = footprint(load.fullest, blocking);
+std::string describe_arrays(const Footprint& arrays) {
+  return fmt::format("entries {}, columns {}, rows {}, x {}, y {}", arrays.entries.count(),
+                     arrays.columns.count(), arrays.rows.count(), arrays.x.count(),
+                     arrays.y.count());
+}
+
+std::string describe_excess(const Misfit& misfit, Bytes budget) {
+  const Blocking& blocking = misfit.blocking;
+  const BlockCounts maxima = misfit.least.value_or(misfit.load.maxima);
+  const Footprint longest = footprint(maxima, blocking);
   const std::string limit =
-      has_16_bit_indices(load.maxima, blocking)
-          ? fmt::format("each PE needs {} bytes for the longest arrays and must stay below {}",
-                        load.bytes_per_pe.count(), budget.count())
+      has_16_bit_indices(maxima, blocking)
+          ? fmt::format("each PE needs {}{} bytes for the longest arrays and must stay below {}",
+                        misfit.least ? "at least " : "", longest.total().count(), budget.count())
           : fmt::format(
                 "blocks of {} rows, {} columns and up to {} entries overflow 16-bit indices, which "
                 "reach {}",
-                blocking.block_rows(), blocking.block_cols(), load.maxima.entries, kMaxLocalIndex);
-  return fmt::format(
-      "{}. The fullest is PE ({}, {}) with {} bytes: entries {}, columns {}, rows {}, x {}, y {}",
-      limit, load.fullest_pe.x, load.fullest_pe.y, own.total().count(), own.entries.count(),
-      own.columns.count(), own.rows.count(), own.x.count(), own.y.count());
+                blocking.block_rows(), blocking.block_cols(), maxima.entries, kMaxLocalIndex);
+  if (misfit.least) {
+    return fmt::format("{}. By array: {}", limit, describe_arrays(longest));
+  }
+  const Footprint own = footprint(misfit.load.fullest, blocking);
+  const Coord pe = misfit.load.fullest_pe;
+  return fmt::format("{}. The fullest is PE ({}, {}) with {} bytes: {}", limit, pe.x, pe.y,
+                     own.total().count(), describe_arrays(own));
+}
+
+// What the figures of a refusal describe.
+std::string describe_basis(const Misfit& misfit, const DistributeOptions& options) {
+  if (misfit.least) {
+    return options.balance ? ", even when balanced" : "";
+  }
+  const bool in_any_order =
+      options.balance && !some_order_may_fit(misfit.nnz, misfit.blocking, options.budget);
+  std::string basis = in_any_order ? " in any order. In its own" : "";
+  if (misfit.sampled) {
+    basis +=
+        fmt::format(", as estimated from its first {} rows and columns alone", *misfit.sampled);
+  }
+  return basis;
 }
 
 std::string describe_remedy(const Misfit& misfit, const DistributeOptions& options) {
@@ -75,7 +101,8 @@ std::optional<Size> find_grid(Size grid, Size max_grid,
                 .height = std::min(std::max(grid.height, side), max_grid.height)};
   };
   int too_small = std::min(grid.width, grid.height);
-  int enough = 2 * too_small;
+  // A near miss takes the longest to find, and is then settled in one try.
+  int enough = too_small + std::max(1, too_small / 8);
   while (!would_fit(grown(enough))) {
     if (grown(enough) == max_grid) {
       return std::nullopt;
@@ -91,17 +118,10 @@ std::optional<Size> find_grid(Size grid, Size max_grid,
 
 InputError refusal(const Misfit& misfit, const DistributeOptions& options) {
   const Size grid = misfit.blocking.grid();
-  const bool in_any_order =
-      options.balance && !some_order_may_fit(misfit.nnz, misfit.blocking, options.budget);
-  const std::string basis =
-      misfit.sampled
-          ? fmt::format(", as estimated from its first {} rows and columns alone", *misfit.sampled)
-          : "";
   return {"kernel.width",
-          fmt::format("is {0}, but the matrix does not fit on {0} x {1} PEs{2}{3}: {4}. {5}",
-                      grid.width, grid.height, in_any_order ? " in any order. In its own" : "",
-                      basis, describe_excess(misfit.load, misfit.blocking, options.budget),
-                      describe_remedy(misfit, options))};
+          fmt::format("is {0}, but the matrix does not fit on {0} x {1} PEs{2}: {3}. {4}",
+                      grid.width, grid.height, describe_basis(misfit, options),
+                      describe_excess(misfit, options.budget), describe_remedy(misfit, options))};
 }
 
 }  // namespace wafersim::spmv

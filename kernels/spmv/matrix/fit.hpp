@@ -45,6 +45,8 @@ struct Misfit {
   bool tried_balance = false;
   // The rows and columns of the corner that these two are estimated from, if they are not exact.
   std::optional<Index> sampled{};
+  // Lower bounds that tell against it where `load` does not, or is not of the order in question.
+  std::optional<BlockCounts> least{};
 };
 
 // The error for kernel.width, with the fullest PE, its bytes by array and the larger grid.

@@ -2,6 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
+#include <utility>
+
+#include "kernels/spmv/matrix/least_counts.hpp"
 
 namespace wafersim::spmv {
 namespace {
@@ -9,14 +13,22 @@ namespace {
 constexpr std::int64_t kQuickToGenerate = 2'000'000;
 // A sample has at least a quarter of this, which is several times what one PE can hold.
 constexpr std::int64_t kMostSampled = 1'000'000;
-// In standard deviations, how far a sample's counts may lie from those of the matrix.
-constexpr double kChance = 6;
+// In standard deviations of one count, how far a sample's may lie from the matrix's. Both vary, so
+// this is six of their difference.
+constexpr double kChance = 8.5;
 
 BlockCounts shifted(BlockCounts counts, double deviations) {
   const auto shift = [&](std::uint32_t count) {
     return static_cast<std::uint32_t>(std::max(0.0, count + (deviations * std::sqrt(count))));
   };
   return {shift(counts.entries), shift(counts.columns), shift(counts.rows)};
+}
+
+// The counts of the order that takes the fewer bytes, of those that fit if one does.
+BlockCounts better_of(BlockCounts own, BlockCounts dealt, const Blocking& blocking, Bytes budget) {
+  return std::ranges::min({own, dealt}, {}, [&](BlockCounts counts) {
+    return std::pair(!fits(counts, blocking, budget), footprint(counts, blocking).total());
+  });
 }
 
 // A matrix of the whole size, with entries in its corner alone.
@@ -42,15 +54,20 @@ Forecast forecast(const Recipe& recipe, Size grid, const DistributeOptions& opti
   const Blocking blocking(sample, grid);
   const Load load = measure_load(sample, grid);
 
-  // Of a balanced order, only the mean is known.
-  const BlockCounts mean{.entries = static_cast<std::uint32_t>(recipe.nnz / grid.area())};
-  const BlockCounts least = options.balance ? mean : shifted(load.maxima, -kChance);
-  if (some_order_may_fit(nnz, blocking, options.budget) && fits(least, blocking, options.budget)) {
-    // An entry has 12 bytes, and sorting takes a copy. A uniform matrix is made in order, but its
-    // blocks take 6.
-    const Bytes each{recipe.kind == MatrixKind::kUniform ? 18 : 24};
-    return {.to_generate = each * recipe.nnz, .per_pe = footprint(least, blocking).total()};
+  std::optional<BlockCounts> least;
+  if (some_order_may_fit(nnz, blocking, options.budget)) {
+    least = larger_of(shifted(load.maxima, -kChance), least_in_own_order(recipe, blocking));
+    if (options.balance) {
+      least = better_of(*least, least_when_dealt(recipe, blocking), blocking, options.budget);
+    }
+    if (fits(*least, blocking, options.budget)) {
+      // An entry has 12 bytes, and sorting takes a copy. The other kinds are made in order, but
+      // their blocks take 6.
+      const Bytes each{recipe.kind == MatrixKind::kRmat ? 24 : 18};
+      return {.to_generate = each * recipe.nnz, .per_pe = footprint(*least, blocking).total()};
+    }
   }
+  const bool sample_tells = !options.balance && !fits(load.maxima, blocking, options.budget);
 
   const auto would_fit = [&](Size other) {
     const Blocking cut = blocking.on(other);
@@ -61,7 +78,8 @@ Forecast forecast(const Recipe& recipe, Size grid, const DistributeOptions& opti
                  .blocking = blocking,
                  .load = load,
                  .larger = find_grid(grid, options.max_grid, would_fit),
-                 .sampled = static_cast<Index>(corner.rows)},
+                 .sampled = static_cast<Index>(corner.rows),
+                 .least = sample_tells ? std::nullopt : least},
                 options);
 }
 

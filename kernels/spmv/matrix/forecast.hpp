@@ -1,5 +1,6 @@
 // Judges a large generated matrix before the seconds are spent that making it takes. No kind has
-// fuller blocks than those in its north-west corner, so a small matrix like that corner stands in.
+// fuller blocks than those in its north-west corner, so a small matrix like that corner stands in,
+// beside the bounds that the recipe gives.
 #pragma once
 
 #include "kernels/spmv/matrix/fit.hpp"
@@ -15,8 +16,8 @@ struct Forecast {
   Bytes per_pe{};
 };
 
-// Throws an InputError like distribute()'s if the matrix is too far from fitting for chance to make
-// up the difference. One that is quick to make is left for distribute() to judge exactly.
+// Throws an InputError like arrange()'s if the matrix is too far from fitting for chance to make
+// up the difference. One that is quick to make is left for arrange() to judge exactly.
 Forecast forecast(const Recipe& recipe, Size grid, const DistributeOptions& options);
 
 }  // namespace wafersim::spmv

@@ -31,15 +31,18 @@ Entry one_at(std::uint64_t row, std::uint64_t col) {
 // the last, so it ends quickly while `count` is at most half of `bound`.
 std::vector<std::uint64_t> draw_distinct(std::uint64_t count, std::uint64_t bound, Random& random) {
   std::vector<std::uint64_t> chosen;
-  std::vector<std::uint64_t> scratch;
   while (chosen.size() < count) {
     std::vector<std::uint64_t> drawn(count - chosen.size());
     std::ranges::generate(drawn, [&] { return random.below(bound); });
+    std::vector<std::uint64_t> scratch;
     radix_sort(drawn, scratch, bound - 1, [](std::uint64_t number) { return number; });
-    scratch.resize(count);
-    std::ranges::merge(chosen, drawn, scratch.begin());
-    scratch.erase(std::ranges::unique(scratch).begin(), scratch.end());
-    chosen.swap(scratch);
+    if (chosen.empty()) {
+      chosen = std::move(drawn);
+    } else {
+      const auto added = chosen.insert(chosen.end(), drawn.begin(), drawn.end());
+      std::ranges::inplace_merge(chosen, added);
+    }
+    chosen.erase(std::ranges::unique(chosen).begin(), chosen.end());
   }
   return chosen;
 }
@@ -67,15 +70,29 @@ void add_uniform(Index rows, std::uint64_t nnz, Random& random, std::vector<Entr
          [&](std::uint64_t cell) { entries.push_back(one_at(cell / rows, cell % rows)); });
 }
 
+// The cells of a square that lie less than `reach` from its diagonal.
+std::uint64_t band_cells(std::uint64_t side, std::uint64_t reach) {
+  return reach == 0 ? 0 : (side * side) - ((side - reach) * (side - reach + 1));
+}
+
+// Row by row, which spares the sort.
 void add_banded(Index rows, std::uint64_t nnz, Random& random, std::vector<Entry>& entries) {
-  for (Index offset = 0; entries.size() < nnz; ++offset) {
-    // The cells of the diagonal above come first, then those of its mirror image.
-    const std::uint64_t length = rows - offset;
-    const std::uint64_t cells = offset == 0 ? length : 2 * length;
-    sample(std::min(cells, nnz - entries.size()), cells, random, [&](std::uint64_t cell) {
-      entries.push_back(cell < length ? one_at(cell, cell + offset)
-                                      : one_at(cell - length + offset, cell - length));
-    });
+  const Index reach = full_diagonals(rows, static_cast<std::int64_t>(nnz));
+  if (reach == 0) {
+    sample(nnz, rows, random, [&](std::uint64_t cell) { entries.push_back(one_at(cell, cell)); });
+    return;
+  }
+  // The cells of the outer diagonal above come first, then those of its mirror image.
+  const std::uint64_t length = rows - reach;
+  std::vector<bool> outer(2 * length);
+  sample(nnz - band_cells(rows, reach), outer.size(), random,
+         [&](std::uint64_t cell) { outer[cell] = true; });
+  for (Index row = 0; row < rows; ++row) {
+    const Index first = row < reach ? 0 : row - reach + (outer[length + row - reach] ? 0 : 1);
+    const Index end = row < length ? row + reach + (outer[row] ? 1 : 0) : rows;
+    for (Index col = first; col < end; ++col) {
+      entries.push_back(one_at(row, col));
+    }
   }
 }
 
@@ -99,8 +116,6 @@ struct Region {
             .width = (width + 1 - east) / 2};
   }
 };
-
-constexpr std::array<std::uint64_t, 3> kCumulativePercent{57, 76, 95};
 
 unsigned draw_quadrant(Random& random) {
   const std::uint64_t percent = random.below(100);
@@ -162,6 +177,15 @@ void check_size(std::int64_t rows, std::int64_t nnz) {
         "kernel.generate.nnz",
         fmt::format("is {}, but a {} x {} matrix can have 0 to {} entries", nnz, rows, rows, most));
   }
+}
+
+Index full_diagonals(std::int64_t rows, std::int64_t nnz) {
+  const auto side = static_cast<Index>(rows);
+  Index reach = 0;
+  while (reach < side && std::cmp_less_equal(band_cells(side, reach + 1), nnz)) {
+    ++reach;
+  }
+  return reach;
 }
 
 Recipe north_west_quadrant(const Recipe& whole) {

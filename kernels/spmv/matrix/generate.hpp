@@ -1,6 +1,7 @@
 // Seeded matrices and vectors. The same arguments give the same bits on every host.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -20,6 +21,9 @@ enum class MatrixKind : std::uint8_t {
   kBanded,
 };
 
+// The odds of kRmat's quadrants, row by row and added up. The last takes the rest.
+inline constexpr std::array<std::uint64_t, 3> kCumulativePercent{57, 76, 95};
+
 struct Recipe {
   MatrixKind kind = MatrixKind::kUniform;
   std::int64_t rows = 0;
@@ -28,6 +32,9 @@ struct Recipe {
 
 // Throws an InputError for kernel.generate.rows or kernel.generate.nnz if the size is impossible.
 void check_size(std::int64_t rows, std::int64_t nnz);
+
+// How many diagonals of a banded matrix have no gaps: the main one, and those above it.
+Index full_diagonals(std::int64_t rows, std::int64_t nnz);
 
 // The recipe for matrices that are like the north-west quadrant of those of `whole`.
 Recipe north_west_quadrant(const Recipe& whole);

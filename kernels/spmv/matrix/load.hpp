@@ -6,6 +6,7 @@
 #include "base/geometry.hpp"
 #include "base/units.hpp"
 #include "kernels/spmv/matrix/blocking.hpp"
+#include "kernels/spmv/matrix/ordering.hpp"
 #include "kernels/spmv/matrix/sparse_matrix.hpp"
 
 namespace wafersim::spmv {
@@ -17,6 +18,9 @@ struct BlockCounts {
   std::uint32_t rows = 0;
   bool operator==(const BlockCounts&) const = default;
 };
+
+// Count by count.
+BlockCounts larger_of(BlockCounts one, BlockCounts other);
 
 // One PE's memory, by array.
 struct Footprint {
@@ -41,7 +45,7 @@ struct Load {
   BlockCounts fullest;
 };
 
-// Takes time in proportion to entries plus PEs, and builds no blocks.
-Load measure_load(const SparseMatrix& matrix, Size grid);
+// Takes time in proportion to entries plus PEs, and builds neither blocks nor a reordered matrix.
+Load measure_load(const SparseMatrix& matrix, Size grid, const Ordering& ordering = {});
 
 }  // namespace wafersim::spmv

@@ -23,10 +23,11 @@ class Ordering {
   // From the reordered matrix's order back to the original.
   [[nodiscard]] std::vector<float> restore_y(std::span<const float> y) const;
 
- private:
+  [[nodiscard]] bool moves_nothing() const { return new_rows_.empty() && new_cols_.empty(); }
   [[nodiscard]] Index new_row(Index row) const { return new_rows_.empty() ? row : new_rows_[row]; }
   [[nodiscard]] Index new_col(Index col) const { return new_cols_.empty() ? col : new_cols_[col]; }
 
+ private:
   std::vector<Index> new_rows_;
   std::vector<Index> new_cols_;
 };

@@ -27,7 +27,7 @@ struct Block {
 
 class Partition {
  public:
-  // No block may have more than kMaxLocalIndex rows, columns or entries; distribute() checks that.
+  // No block may have more than kMaxLocalIndex rows, columns or entries; arrange() checks that.
   Partition(const SparseMatrix& matrix, Size grid);
 
   [[nodiscard]] const Blocking& blocking() const { return blocking_; }

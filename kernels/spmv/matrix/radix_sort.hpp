@@ -7,9 +7,49 @@
 #include <cstddef>
 #include <cstdint>
 #include <numeric>
+#include <span>
+#include <utility>
 #include <vector>
 
 namespace wafersim::spmv {
+
+namespace radix {
+
+// More buckets than this would push one another out of the cache.
+inline constexpr unsigned kMaxDigitBits = 11;
+
+// Copies `from` to `to` in the order of one digit of the key, and returns where each bucket ends.
+template <class Item, class Key>
+std::vector<std::size_t> sort_digit(std::span<Item> from, std::span<Item> to, unsigned shift,
+                                    unsigned bits, Key key) {
+  std::vector<std::size_t> next(std::size_t{1} << bits);
+  const auto digit = [&, mask = next.size() - 1](const Item& item) {
+    return (std::uint64_t{key(item)} >> shift) & mask;
+  };
+  for (const Item& item : from) {
+    ++next[digit(item)];
+  }
+  std::exclusive_scan(next.begin(), next.end(), next.begin(), std::size_t{0});
+  for (const Item& item : from) {
+    to[next[digit(item)]++] = item;
+  }
+  return next;
+}
+
+// Sorts by the low `bits` of the key. Returns whichever of the two spans holds the result.
+template <class Item, class Key>
+std::span<Item> sort_low_bits(std::span<Item> items, std::span<Item> scratch, unsigned bits,
+                              Key key) {
+  const unsigned passes = (bits + kMaxDigitBits - 1) / kMaxDigitBits;
+  const unsigned digit_bits = (bits + passes - 1) / passes;
+  for (unsigned shift = 0; shift < bits; shift += digit_bits) {
+    sort_digit(items, scratch, shift, digit_bits, key);
+    std::swap(items, scratch);
+  }
+  return items;
+}
+
+}  // namespace radix
 
 // Sorts `items` by `key(item)`, which must be at most `max_key`. `scratch` is working space that
 // successive calls can share.
@@ -19,27 +59,27 @@ void radix_sort(std::vector<Item>& items, std::vector<Item>& scratch, std::uint6
   if (std::ranges::is_sorted(items, {}, key)) {
     return;
   }
-  // More buckets than this would push one another out of the cache.
-  constexpr unsigned kMaxDigitBits = 11;
-  const auto key_bits = static_cast<unsigned>(std::bit_width(max_key));
-  const unsigned passes = (key_bits + kMaxDigitBits - 1) / kMaxDigitBits;
-  const unsigned digit_bits = (key_bits + passes - 1) / passes;
-  const std::size_t buckets = std::size_t{1} << digit_bits;
-
+  constexpr std::size_t kFitsInCache = std::size_t{1} << 20U;
+  constexpr unsigned kTopBits = 9;
+  const auto bits = static_cast<unsigned>(std::bit_width(max_key));
   scratch.resize(items.size());
-  for (unsigned shift = 0; shift < key_bits; shift += digit_bits) {
-    const auto digit = [&](const Item& item) {
-      return (std::uint64_t{key(item)} >> shift) & (buckets - 1);
-    };
-    std::vector<std::size_t> next(buckets);
-    for (const Item& item : items) {
-      ++next[digit(item)];
+  if (items.size() <= kFitsInCache || bits <= radix::kMaxDigitBits) {
+    if (radix::sort_low_bits<Item>(items, scratch, bits, key).data() != items.data()) {
+      items.swap(scratch);
     }
-    std::exclusive_scan(next.begin(), next.end(), next.begin(), std::size_t{0});
-    for (const Item& item : items) {
-      scratch[next[digit(item)]++] = item;
+    return;
+  }
+  // The top digit cuts a long list into parts, whose further passes stay in the cache.
+  const unsigned low_bits = bits - kTopBits;
+  std::size_t first = 0;
+  for (const std::size_t end : radix::sort_digit<Item>(items, scratch, low_bits, kTopBits, key)) {
+    const std::span<Item> home = std::span(items).subspan(first, end - first);
+    const std::span<Item> sorted =
+        radix::sort_low_bits(std::span(scratch).subspan(first, end - first), home, low_bits, key);
+    if (sorted.data() != home.data()) {
+      std::ranges::copy(sorted, home.begin());
     }
-    items.swap(scratch);
+    first = end;
   }
 }
 

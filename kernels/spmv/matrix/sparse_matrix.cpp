@@ -27,11 +27,9 @@ void add_up_duplicates(std::vector<Entry>& sorted) {
 
 SparseMatrix::SparseMatrix(Index rows, Index cols, std::vector<Entry> entries)
     : rows_(rows), cols_(cols), entries_(std::move(entries)) {
-  if (!std::ranges::is_sorted(entries_, {}, place_of)) {
-    std::vector<Entry> scratch;
-    radix_sort(entries_, scratch, cols - 1, [](const Entry& entry) { return entry.col; });
-    radix_sort(entries_, scratch, rows - 1, [](const Entry& entry) { return entry.row; });
-  }
+  std::vector<Entry> scratch;
+  radix_sort(entries_, scratch, (std::uint64_t{rows} * cols) - 1,
+             [cols](const Entry& entry) { return (std::uint64_t{entry.row} * cols) + entry.col; });
   add_up_duplicates(entries_);
 }
 
