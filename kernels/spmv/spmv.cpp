@@ -39,11 +39,10 @@ class Spmv final : public Kernel {
     const DistributeOptions options{.budget = config.pe.memory - kCodeBytes,
                                     .max_grid = largest_rectangle(config.fabric, buffer_columns),
                                     .balance = balance_};
-    const auto host_memory = [&](Bytes per_pe) {
-      return wafersim::footprint(config.fabric, size_, demand_with(per_pe));
-    };
     const Forecast least = source_.forecast(size_, options);
-    require_memory(size_, std::max(least.to_generate, host_memory(least.per_pe)));
+    const Bytes to_run =
+        wafersim::footprint(config.fabric, size_, demand_with(least.per_pe, least.partition));
+    require_memory(size_, std::max(least.to_generate, to_run));
 
     const auto seed = static_cast<std::uint64_t>(config.seed);
     const SparseMatrix matrix = source_.make(seed);
@@ -54,12 +53,12 @@ class Spmv final : public Kernel {
                                    "transfer moves at most {} (use more rows of PEs)",
                                    size_.height, rows, kEndless - 1));
     }
-    require_memory(size_, host_memory(arrangement.load.bytes_per_pe));
+    nnz_ = static_cast<std::int64_t>(matrix.nnz());
+    require_memory(size_, wafersim::footprint(config.fabric, size_, demand_with(arrangement.load)));
     placed_ = distribute(matrix, size_, std::move(arrangement));
     x_ = x_kind_ == Vector::kOnes ? std::vector<float>(matrix.cols(), 1)
                                   : random_vector(matrix.cols(), seed);
     reference_.emplace(matrix, x_);
-    nnz_ = static_cast<std::int64_t>(matrix.nnz());
     return size_;
   }
 
@@ -105,7 +104,7 @@ class Spmv final : public Kernel {
     reference_->check(y);
   }
 
-  [[nodiscard]] Demand demand() const override { return demand_with(placed_->load.bytes_per_pe); }
+  [[nodiscard]] Demand demand() const override { return demand_with(placed_->load); }
 
  private:
   enum class Vector : std::uint8_t { kRandom, kOnes };
@@ -113,11 +112,14 @@ class Spmv final : public Kernel {
   static constexpr Bytes kCodeBytes{2 << 10};
 
   // Every PE's arrays have the size of the fullest one's. It has seven routes and as many queues.
-  [[nodiscard]] Demand demand_with(Bytes per_pe) const {
+  [[nodiscard]] Demand demand_with(Bytes per_pe, Bytes partition) const {
     constexpr Bytes kSwitchesAndPipes{1500};
-    return {.data = (per_pe + kSwitchesAndPipes) * size_.area(),
+    return {.data = ((per_pe + kSwitchesAndPipes) * size_.area()) + partition,
             .lanes = 14 * size_.area(),
             .operations = 4 * size_.area()};
+  }
+  [[nodiscard]] Demand demand_with(const Load& load) const {
+    return demand_with(load.bytes_per_pe, partition_bytes(nnz_, load.maxima, size_));
   }
 
   Size size_{4, 4};

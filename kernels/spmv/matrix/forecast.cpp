@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "kernels/spmv/matrix/least_counts.hpp"
+#include "kernels/spmv/matrix/partition.hpp"
 
 namespace wafersim::spmv {
 namespace {
@@ -56,15 +57,18 @@ Forecast forecast(const Recipe& recipe, Size grid, const DistributeOptions& opti
 
   std::optional<BlockCounts> least;
   if (some_order_may_fit(nnz, blocking, options.budget)) {
-    least = larger_of(shifted(load.maxima, -kChance), least_in_own_order(recipe, blocking));
-    if (options.balance) {
-      least = better_of(*least, least_when_dealt(recipe, blocking), blocking, options.budget);
-    }
+    const BlockCounts own =
+        larger_of(shifted(load.maxima, -kChance), least_in_own_order(recipe, blocking));
+    const BlockCounts dealt = options.balance ? least_when_dealt(recipe, blocking) : own;
+    least = better_of(own, dealt, blocking, options.budget);
     if (fits(*least, blocking, options.budget)) {
       // An entry has 12 bytes, and sorting takes a copy. The other kinds are made in order, but
       // their blocks take 6.
       const Bytes each{recipe.kind == MatrixKind::kRmat ? 24 : 18};
-      return {.to_generate = each * recipe.nnz, .per_pe = footprint(*least, blocking).total()};
+      return {.to_generate = each * recipe.nnz,
+              .per_pe = footprint(*least, blocking).total(),
+              .partition = std::min(partition_bytes(recipe.nnz, own, grid),
+                                    partition_bytes(recipe.nnz, dealt, grid))};
     }
   }
   const bool sample_tells = !options.balance && !fits(load.maxima, blocking, options.budget);

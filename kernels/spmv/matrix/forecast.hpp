@@ -14,6 +14,8 @@ struct Forecast {
   Bytes to_generate{};
   // The arrays of each PE.
   Bytes per_pe{};
+  // The host's copy of the blocks.
+  Bytes partition{};
 };
 
 // Throws an InputError like arrange()'s if the matrix is too far from fitting for chance to make

@@ -7,6 +7,13 @@
 
 namespace wafersim::spmv {
 
+Bytes partition_bytes(std::int64_t nnz, BlockCounts maxima, Size grid) {
+  const auto in_all = [&](std::uint32_t most) { return std::min(nnz, most * grid.area()); };
+  constexpr Bytes kIndex{sizeof(LocalIndex)};
+  return ((Bytes{sizeof(float)} + kIndex) * nnz) +
+         (kIndex * ((3 * in_all(maxima.columns)) + in_all(maxima.rows)));
+}
+
 Partition::Partition(const SparseMatrix& matrix, Size grid) : blocking_(matrix, grid) {
   starts_.reserve(static_cast<std::size_t>(grid.area()) + 1);
   starts_.emplace_back();

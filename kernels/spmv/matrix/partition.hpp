@@ -8,6 +8,7 @@
 
 #include "base/geometry.hpp"
 #include "kernels/spmv/matrix/blocking.hpp"
+#include "kernels/spmv/matrix/load.hpp"
 #include "kernels/spmv/matrix/sparse_matrix.hpp"
 
 namespace wafersim::spmv {
@@ -24,6 +25,9 @@ struct Block {
   std::span<const float> values;
   std::span<const LocalIndex> row_positions;
 };
+
+// About what a Partition takes of the host's memory, if no block has more than `maxima`.
+Bytes partition_bytes(std::int64_t nnz, BlockCounts maxima, Size grid);
 
 class Partition {
  public:
