@@ -40,7 +40,12 @@ std::string Setting::quote() const {
   if (kind != Kind::kList && text.empty()) {
     return "empty";
   }
-  const std::string whole = flow_text();
+  std::string whole;
+  for (const char letter : flow_text()) {
+    // These would cut the message short, break its line or not show at all.
+    const auto byte = static_cast<unsigned char>(letter);
+    whole += byte < ' ' ? fmt::format("\\x{:02x}", byte) : std::string(1, letter);
+  }
   const std::string start = fmt::format("{:.80}", whole);
   return start == whole ? whole : start + "...";
 }

@@ -20,4 +20,10 @@ std::string lower_case(std::string_view text) {
   return lower;
 }
 
+bool has_no_break_space(std::string_view text) {
+  // The usual one, and the narrow one that goes between a number and its unit.
+  return text.find("\u00a0") != std::string_view::npos ||
+         text.find("\u202f") != std::string_view::npos;
+}
+
 }  // namespace wafersim

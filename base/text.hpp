@@ -12,4 +12,7 @@ std::string_view trim(std::string_view text);
 // `text` with its ASCII letters in lower case.
 std::string lower_case(std::string_view text);
 
+// Whether UTF-8 `text` has a space that word processors insert, which looks like an ordinary one.
+bool has_no_break_space(std::string_view text);
+
 }  // namespace wafersim

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/errors.hpp"
+#include "base/quantity.hpp"
 #include "base/suggest.hpp"
 
 namespace wafersim {
@@ -110,7 +111,15 @@ std::vector<Entry> flatten(const Setting& layer, const std::vector<std::string>&
 }
 
 std::string unknown_key(const std::string& name, const std::vector<std::string>& known) {
+  if (name.find(':') != std::string::npos) {
+    return fmt::format("unknown key {}; a key's colon needs a space after it", name);
+  }
   std::string section = name.substr(0, name.rfind('.') + 1);
+  if (parse_integer(name.substr(section.size()))) {
+    return fmt::format(
+        "unknown key {}; inside {{...}} a comma ends the value, so write a pair as [12, 7] or 12x7",
+        name);
+  }
   if (members(section, known).empty()) {
     section.clear();
   }

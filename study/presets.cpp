@@ -42,7 +42,14 @@ Preset read_preset(const Setting* machine) {
         "machine is {}, but must be {}, or the path of a preset{}", machine->quote(),
         one_of(preset_names()), path.empty() ? "" : " (there is no file " + path + ")")));
   }
-  return {.name = path, .layers = {read_yaml_file(path)}};
+  Setting layer = read_yaml_file(path);
+  // A failed save leaves such a file, which would pass for the root preset.
+  if (layer.kind == Setting::Kind::kNull) {
+    throw InputError(machine->origin.locate(fmt::format(
+        "machine is {}, but that file is empty; a preset sets at least one key, such as {}: {}",
+        machine->quote(), kMachineKey, kRootPreset)));
+  }
+  return {.name = path, .layers = {std::move(layer)}};
 }
 
 }  // namespace

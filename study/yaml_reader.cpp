@@ -211,7 +211,7 @@ void refuse_stray_characters(const std::shared_ptr<const Source>& source) {
     if (!trim(code).empty() && code.find('\t') < code.find_first_not_of(" \t")) {
       throw InputError(origin.locate("this line is indented with a tab; YAML needs spaces"));
     }
-    if (code.substr(0, code.find_first_of("\"'")).find("\u00a0") != std::string::npos) {
+    if (has_no_break_space(code.substr(0, code.find_first_of("\"'")))) {
       throw InputError(origin.locate("this line has a no-break space; type an ordinary space"));
     }
   }
@@ -229,9 +229,11 @@ Setting read_yaml(Source source) {
     while (parser.HandleNextDocument(builder)) {
     }
   } catch (const YAML::Exception& error) {
-    throw InputError(builder.at(error.mark)
-                         .locate("invalid YAML: " + error.msg +
-                                 " (check indentation, colons, quotes and brackets)"));
+    const char* const advice = shared->text.find("// ") == std::string::npos
+                                   ? "check indentation, colons, quotes and brackets"
+                                   : "check the punctuation; a comment starts with #, not //";
+    throw InputError(
+        builder.at(error.mark).locate(fmt::format("invalid YAML: {} ({})", error.msg, advice)));
   }
   return builder.take();
 }

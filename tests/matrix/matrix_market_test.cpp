@@ -126,6 +126,7 @@ TEST(MatrixMarket, NamesTheCauseWhenTheTextIsNotWhatItReads) {
   EXPECT_THAT([] { parse(""); }, is_refused(":1: ", "banner"));
   EXPECT_THAT([] { parse({"\xFF\xFE%\0%\0", 6}); }, is_refused("\\xff\\xfe%\\x00", "UTF-16"));
   expect_refusal("coordinate real general\r1 1 1\r1 1 1\r", 1, "bare CR");
+  expect_refusal("coordinate real general\n1\u00a01 0\n", 2, "no-break space");
   expect_refusal("sparse real general\n", 1, "\"sparse\"", "coordinate, array");
 }
 

@@ -71,6 +71,12 @@ TEST_F(Loading, AUsersPresetLiesOnItsBaseOrOnCs2) {
   EXPECT_EQ(scenario.config().fabric.max_dims, (Size{757, 996}));
 }
 
+TEST_F(Loading, AnEmptyPresetIsNotTakenForCs2) {
+  write("a.yaml", "");
+  EXPECT_THAT(refusal("machine: a.yaml"),
+              StartsWith("study.yaml:2: machine is a.yaml, but that file is empty"));
+}
+
 TEST_F(Loading, PresetsThatNameEachOtherAreRefused) {
   write("a.yaml", "machine: b.yaml");
   write("b.yaml", "machine: a.yaml");
@@ -101,6 +107,15 @@ TEST_F(Loading, AnUnknownNameGetsASuggestion) {
   EXPECT_THAT(refusal("kernel.zzzzz: 1"), EndsWith("name, width, input or generate"));
   EXPECT_THAT(refusal("", {"kernel.name=plian"}), EndsWith("did you mean plain?"));
   EXPECT_THAT(refusal("machine: cs4"), StartsWith("study.yaml:2: machine is cs4, but must be cs2"));
+}
+
+TEST_F(Loading, PunctuationThatMakesAKeyOfAValueIsNamed) {
+  EXPECT_THAT(refusal("seed:3"), EndsWith("colon needs a space after it"));
+  EXPECT_THAT(refusal("fabric: {dims: 12,7}"), HasSubstr("a comma ends the value"));
+}
+
+TEST_F(Loading, AControlCharacterInAValueIsShownAsAnEscape) {
+  EXPECT_THAT(refusal(R"(seed: "1\0\n2")"), HasSubstr(R"(seed is 1\x00\x0a2, but must be)"));
 }
 
 TEST_F(Loading, ABareNumberIsToldToTakeAUnit) {

@@ -47,6 +47,8 @@ TEST(YamlReader, NamesTheCauseAndTheLine) {
   EXPECT_THAT(yaml_refusal("a: 1\nb: *nothing"), StartsWith("a.yaml:2: invalid YAML"));
   EXPECT_THAT(yaml_refusal("# note\ra: 1\r"), StartsWith("a.yaml:1: lines end in a bare CR"));
   EXPECT_THAT(yaml_refusal("a:\u00a01"), StartsWith("a.yaml:1: this line has a no-break space"));
+  EXPECT_THAT(yaml_refusal("a: 1\u202fus"), StartsWith("a.yaml:1: this line has a no-break space"));
+  EXPECT_THAT(yaml_refusal("// note\n{\n  \"a\": 1\n}"), HasSubstr("a comment starts with #"));
   EXPECT_THAT(yaml_refusal("```yaml\na: 1\n```"), StartsWith("a.yaml:1: this line is a Markdown"));
   EXPECT_THAT(yaml_refusal(", a"), StartsWith("a.yaml:1: invalid YAML"));
   EXPECT_THAT(yaml_refusal("a: &a [*a]"), StartsWith("a.yaml:1: this alias is inside"));

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "base/text.hpp"
+
 namespace wafersim::spmv {
 
 std::string excerpt(std::string_view text) {
@@ -14,7 +16,8 @@ std::string excerpt(std::string_view text) {
     const auto byte = static_cast<unsigned char>(c);
     shown += byte >= ' ' && byte <= '~' ? std::string(1, c) : fmt::format("\\x{:02x}", byte);
   }
-  return fmt::format("\"{}{}\"", shown, text.size() > kShown ? "..." : "");
+  return fmt::format("\"{}{}\"{}", shown, text.size() > kShown ? "..." : "",
+                     has_no_break_space(text) ? " (with a no-break space)" : "");
 }
 
 std::string_view Words::word() {
