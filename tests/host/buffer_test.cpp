@@ -1,4 +1,4 @@
-#include "tests/models/probes.hpp"
+#include "tests/rig.hpp"
 
 namespace wafersim {
 namespace {
@@ -70,10 +70,12 @@ struct BusyCore : testing::Test {
       runtime.launch("work", {}, {.nonblock = true});
       runtime.memcpy_h2d(runtime.get_id("data"), Tensor(kWords), runtime.whole_rectangle(), kWords);
     });
+    EXPECT_EQ(outcome.status, Status::kOk) << outcome.message;
     const PeCosts& costs = rig.config.pe.costs;
-    return static_cast<double>(
-        (*outcome.host[1].completed - *outcome.host[0].completed - costs.command - costs.copy_end)
-            .count());
+    return static_cast<double>((outcome.host.at(1).completed.value() -
+                                outcome.host.at(0).completed.value() - costs.command -
+                                costs.copy_end)
+                                   .count());
   }
 
   Rig rig{"cs2"};

@@ -144,10 +144,12 @@ TEST(HostTraffic, TakesCyclesFromAColorOnTheSameLink) {
   });
   Arrivals got;
   listen(rig, {1, 0}, Color{0}, got);
-  rig.run_host([&](Runtime& runtime) {
+  const RunOutcome outcome = rig.run_host([&](Runtime& runtime) {
     runtime.memcpy_h2d(runtime.get_id("data"), Tensor(500), {{2, 0}, {1, 1}}, 500);
     runtime.sleep(Seconds{1e-5});
   });
+  ASSERT_EQ(outcome.status, Status::kOk) << outcome.message;
+  ASSERT_EQ(got.cycles.size(), kWords);
   // The copy's words and its command.
   EXPECT_EQ(got.cycles.back(), first_arrival(1) + kWords - 1 + 501);
 }

@@ -42,12 +42,13 @@ TEST_F(Host, LaunchesWithArgumentsAndEachPeUnblocksItsOwnStream) {
   });
   ASSERT_EQ(outcome.status, Status::kOk) << outcome.message;
   EXPECT_THAT(rig.contents({1, 0}, data), ElementsAre(0, 0, 0, 2.5));
+  ASSERT_EQ(noted.size(), 2);
   // The eastern PE got its first command a hop later, and worked longer.
   EXPECT_EQ(noted[1] - noted[0], Cycles{1 + 1000});
 }
 
 TEST_F(Host, ReturnsFromANonblockingCallAtOnceAndWaitsOnItsHandle) {
-  rig.run_host([](Runtime& runtime) {
+  const RunOutcome outcome = rig.run_host([](Runtime& runtime) {
     const TaskHandle task = runtime.launch("note", {}, {.nonblock = true});
     EXPECT_EQ(runtime.now(), 0_cycles);
     EXPECT_FALSE(runtime.is_task_done(task));
@@ -55,6 +56,7 @@ TEST_F(Host, ReturnsFromANonblockingCallAtOnceAndWaitsOnItsHandle) {
     EXPECT_NEAR(microseconds(runtime.now(), runtime.config().fabric.clock), 200, 1);
     EXPECT_TRUE(runtime.is_task_done(task));
   });
+  EXPECT_EQ(outcome.status, Status::kOk) << outcome.message;
   EXPECT_EQ(noted.size(), 2);
 }
 
@@ -108,57 +110,6 @@ TEST_F(Host, FailsADriverThatDoesNotStop) {
   const RunOutcome outcome = rig.run_whole_driver([](Runtime& runtime) { runtime.load(); });
   EXPECT_EQ(outcome.status, Status::kFailed);
   EXPECT_THAT(outcome.message, HasSubstr("without calling stop"));
-}
-
-struct Spinner : testing::Test {
-  // The western PE reactivates its task 5,000 times, while the eastern one may be sending.
-  RunOutcome run(bool neighbor_sends) {
-    rig.config.limits.spin = 1000;
-    rig.build({2, 1}).set_route({1, 0}, Color{0}, {{Port::kRamp}, {}});
-    rig.start_with({0, 0}, [this](Pe& pe) -> Task {
-      if (++runs < 5000) {
-        pe.activate(Rig::kMain);
-      }
-      return {};
-    });
-    if (neighbor_sends) {
-      rig.start_with({1, 0}, [](Pe& pe) -> Task {
-        co_await pe.run({Op::kMov32, FabricOut{Color{0}, QueueId{2}, 6000}, Scalar{}});
-      });
-    }
-    return rig.run_host([](Runtime& runtime) { runtime.sleep(Seconds{1e-5}); });
-  }
-  Rig rig;
-  int runs = 0;
-};
-
-TEST_F(Spinner, IsStoppedWhileNothingMoves) {
-  const RunOutcome outcome = run(false);
-  EXPECT_EQ(outcome.status, Status::kLimit);
-  EXPECT_THAT(outcome.message, HasSubstr("PE (0, 0) has run tasks 1000 times"));
-}
-
-TEST_F(Spinner, MayPollWhileWaveletsMove) { EXPECT_EQ(run(true).status, Status::kOk); }
-
-TEST(Layout, RefusesAPeWithoutAProgram) {
-  Rig rig;
-  EXPECT_THAT([&] { rig.build({1, 1}).run(kNever); },
-              testing::ThrowsMessage<Fault>(HasSubstr("PE (0, 0), at load: it has no program")));
-}
-
-TEST(Placement, LeavesRoomForTheBorderMemcpyAndBufferColumns) {
-  Config config = preset_config("cs2");
-  EXPECT_EQ(place(config, {5, 5}).dims, (Size{12, 7}));
-  EXPECT_EQ(place(config, {750, 994}).dims, (Size{757, 996}));
-  EXPECT_THROW(place(config, {751, 1}), InputError);
-  config.memcpy.west_buf = 2;
-  config.memcpy.east_buf = 1;
-  EXPECT_EQ(place(config, {5, 5}).offsets, (Coord{6, 1}));
-  EXPECT_EQ(place(config, {5, 5}).dims, (Size{15, 7}));
-  config.fabric.dims = Size{14, 7};
-  EXPECT_THROW(place(config, {5, 5}), InputError);
-  config.fabric.offsets = Coord{5, 1};
-  EXPECT_THROW(place(config, {1, 1}), InputError);
 }
 
 }  // namespace

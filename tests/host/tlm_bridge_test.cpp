@@ -24,11 +24,16 @@ class Initiator final : public sc_core::sc_module {
     payload.set_data_ptr(reinterpret_cast<unsigned char*>(words.data()));
     payload.set_data_length(static_cast<unsigned>(words.size_bytes()));
     payload.set_streaming_width(payload.get_data_length());
+    if (!byte_enables.empty()) {
+      payload.set_byte_enable_ptr(byte_enables.data());
+      payload.set_byte_enable_length(static_cast<unsigned>(byte_enables.size()));
+    }
     socket->b_transport(payload, delay);
     return payload.get_response_status();
   }
 
   tlm_utils::simple_initiator_socket<Initiator> socket{"socket"};
+  std::vector<unsigned char> byte_enables;
   bool finished = false;
 
  private:
@@ -107,6 +112,16 @@ TEST_F(Bridge, ATransactionThatMatchesNoWindowGetsTheResponseForItsMistake) {
     EXPECT_EQ(read(kData + 20), tlm::TLM_BURST_ERROR_RESPONSE);
     EXPECT_EQ(read(kData), tlm::TLM_BURST_ERROR_RESPONSE);
     EXPECT_EQ(read(0), tlm::TLM_COMMAND_ERROR_RESPONSE);
+  });
+}
+
+TEST_F(Bridge, ByteEnablesAreRefused) {
+  make_bridge();
+  play([](Initiator& initiator) {
+    std::vector<Word> words(6);
+    initiator.byte_enables = {TLM_BYTE_ENABLED, TLM_BYTE_DISABLED};
+    EXPECT_EQ(initiator.send(tlm::TLM_WRITE_COMMAND, kData, words),
+              tlm::TLM_BYTE_ENABLE_ERROR_RESPONSE);
   });
 }
 

@@ -6,6 +6,7 @@ wafersim_test(
           generate_test.cpp
           line_reader_test.cpp
           matrix_market_test.cpp
+          ordering_test.cpp
           partition_test.cpp
           public_matrices_test.cpp
           radix_sort_test.cpp

@@ -4,6 +4,7 @@
 
 #include <bit>
 #include <map>
+#include <set>
 
 #include "base/random.hpp"
 #include "tests/refusal.hpp"
@@ -32,6 +33,7 @@ struct Mesh {
   ConnectionId connect(Coord from, const std::vector<Coord>& to, std::string_view name = "f") {
     return routing.add({.name = name, .source = from, .destinations = to});
   }
+  // Connects every tile to the one at each of these offsets.
   void shift(const std::vector<Coord>& steps) {
     for_each_coord(size, [&](Coord at) {
       for (const Coord step : steps) {
@@ -179,8 +181,7 @@ TEST(RoutingOnAWafer, AClashWithTheKernelsOwnRouteNamesTheFlow) {
   routing.add({.name = "ping", .source = {}, .destinations = {&east, 1}, .color = Color{4}});
   routing.assign_colors();
   EXPECT_THAT(refusal_of<Fault>([&] { routing.configure(wafer); }),
-              testing::AllOf(testing::HasSubstr("(1, 0)"), testing::HasSubstr("color 4"),
-                             testing::HasSubstr("flow ping from (0, 0)")));
+              AllOf(HasSubstr("(1, 0)"), HasSubstr("color 4"), HasSubstr("flow ping from (0, 0)")));
 }
 
 }  // namespace

@@ -25,6 +25,12 @@ await() {
   echo "gave up waiting for: $*" >&2
   return 1
 }
+# exits_with STATUS COMMAND...
+exits_with() {
+  local status=0
+  "${@:2}" || status=$?
+  ((status == $1)) || { echo "exit status $status, not $1: ${*:2}" >&2; return 1; }
+}
 node_is_idle() { [[ $(sinfo --noheader --format=%t 2>/dev/null) == idle ]]; }
 queue_is_empty() { [[ -z $(squeue --noheader) ]]; }
 is_running() { grep -qsv ') Z ' "/proc/$1/stat"; }
@@ -82,8 +88,8 @@ echo 'kernel.name: bandwidth_test' >copy.yaml
 
 echo "More points than an array holds, some of them refused, give the files of a local sweep"
 sweep=("$wafersim" sweep copy.yaml --vary 'memcpy.channels=1..4' --vary 'kernel.strips=1,6')
-"${sweep[@]}" --out local >local.txt 2>/dev/null || (($? == 2))
-"${sweep[@]}" --out cluster --slurm >cluster.txt 2>/dev/null || (($? == 2))
+exits_with 2 "${sweep[@]}" --out local >local.txt
+exits_with 2 "${sweep[@]}" --out cluster --slurm >cluster.txt
 (($(grep -c ',ok,' cluster/results.csv) == 4))
 diff -r local cluster
 diff local.txt cluster.txt
@@ -94,7 +100,7 @@ touch hold-1
 sweeping=$!
 # Point 4 waits behind point 1, and runs in the second array. The third brings nothing new.
 for _ in 1 2 3; do cancel_point 1; done
-wait "$sweeping" && exit 1
+exits_with 1 wait "$sweeping"
 grep -q '^1,lost,' killed/results.csv
 (($(grep -c ',ok,' killed/results.csv) == 3))
 
@@ -103,7 +109,7 @@ echo "An interrupted sweep cancels its array, and then resumes to the files of a
 sweeping=$!
 await test -s started-1
 kill -INT "$sweeping"
-wait "$sweeping" && exit 1
+exits_with 130 wait "$sweeping"
 await queue_is_empty
 rm hold-1
 "$wafersim" sweep fickle.yaml --vary kernel.id=1..4 --slurm --out killed >/dev/null
@@ -120,7 +126,7 @@ await test -s started-1
 orphan=$(<started-1)
 "${sweep[@]}" --vary kernel.id=2 >/dev/null
 kill -KILL "$sweeping"
-wait "$sweeping" && exit 1
+exits_with 137 wait "$sweeping"
 is_running "$orphan"
 rm started-1
 "${sweep[@]}" --vary kernel.id=1..4 >/dev/null &
