@@ -79,7 +79,7 @@ TEST(Partition, ABlockWithoutEntriesHasEmptyArrays) {
 TEST(Partition, TakesNoMoreListedRowsAndColumnsThanItHasEntries) {
   const BlockCounts maxima{.entries = 5, .columns = 3, .rows = 2};
   EXPECT_EQ(partition_bytes(40, maxima, kGrid), Bytes{(6 * 40) + (6 * 8 * 3) + (2 * 8 * 2)});
-  EXPECT_EQ(partition_bytes(5, maxima, kGrid), Bytes{(6 + 6 + 2) * 5});
+  EXPECT_EQ(partition_bytes(5, maxima, kGrid), Bytes{6 + 6 + 2} * 5);
 }
 
 TEST(Load, SizesEachArrayByItsOwnMaximum) {

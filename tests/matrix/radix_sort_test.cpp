@@ -21,7 +21,8 @@ TEST(RadixSort, AgreesWithAStableSortOnShortAndLongLists) {
         items.emplace_back(random.below(bound), items.size());
       }
       std::vector<Item> expected = items;
-      std::ranges::stable_sort(expected, {}, &Item::first);
+      // The second of each pair breaks ties by the original place.
+      std::ranges::sort(expected);
       std::vector<Item> scratch;
       radix_sort(items, scratch, bound - 1, [](const Item& item) { return item.first; });
       EXPECT_TRUE(items == expected) << length << " keys of " << bits << " bits";

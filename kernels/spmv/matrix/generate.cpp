@@ -27,6 +27,17 @@ Entry one_at(std::uint64_t row, std::uint64_t col) {
   return {.row = static_cast<Index>(row), .col = static_cast<Index>(col), .value = 1};
 }
 
+// Both lists ascend. Merging from the back needs no second copy of the long one.
+void merge_into(std::vector<std::uint64_t>& numbers, const std::vector<std::uint64_t>& added) {
+  std::size_t unmoved = numbers.size();
+  numbers.resize(unmoved + added.size());
+  for (std::size_t left = added.size(); left > 0;) {
+    std::uint64_t& last_free = numbers[unmoved + left - 1];
+    last_free =
+        unmoved > 0 && numbers[unmoved - 1] > added[left - 1] ? numbers[--unmoved] : added[--left];
+  }
+}
+
 // `count` different numbers below `bound`, ascending. Each round draws again for the collisions of
 // the last, so it ends quickly while `count` is at most half of `bound`.
 std::vector<std::uint64_t> draw_distinct(std::uint64_t count, std::uint64_t bound, Random& random) {
@@ -39,8 +50,7 @@ std::vector<std::uint64_t> draw_distinct(std::uint64_t count, std::uint64_t boun
     if (chosen.empty()) {
       chosen = std::move(drawn);
     } else {
-      const auto added = chosen.insert(chosen.end(), drawn.begin(), drawn.end());
-      std::ranges::inplace_merge(chosen, added);
+      merge_into(chosen, drawn);
     }
     chosen.erase(std::ranges::unique(chosen).begin(), chosen.end());
   }

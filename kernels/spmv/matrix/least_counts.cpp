@@ -98,7 +98,7 @@ std::vector<Lines> lines_of_rmat(const Recipe& recipe) {
   const auto odds = [](std::uint64_t part, std::uint64_t whole) {
     return static_cast<double>(part) / static_cast<double>(whole);
   };
-  const int levels = std::bit_width(static_cast<std::uint64_t>(recipe.rows - 1));
+  const auto levels = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(recipe.rows - 1)));
   // How many strips there are of each height and each number of turns to the south.
   using Strips = std::map<std::pair<std::int64_t, int>, double>;
   std::vector<Lines> lines;
