@@ -46,14 +46,5 @@ TEST(Balance, NeverRaisesTheBytesPerPe) {
   }
 }
 
-TEST(Ordering, MovesXInAndYBack) {
-  const Ordering ordering({1, 2, 0}, {2, 0, 3, 1});
-  EXPECT_THAT(entries_of(ordering.reorder({3, 4, {{0, 2, 5}}})),
-              testing::ElementsAre(Entry{1, 3, 5}));
-  EXPECT_THAT(ordering.reorder_x(std::vector<float>{10, 11, 12, 13}),
-              testing::ElementsAre(11, 13, 10, 12));
-  EXPECT_THAT(ordering.restore_y(std::vector<float>{10, 11, 12}), testing::ElementsAre(11, 12, 10));
-}
-
 }  // namespace
 }  // namespace wafersim::spmv

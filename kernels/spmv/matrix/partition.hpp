@@ -8,6 +8,7 @@
 
 #include "base/geometry.hpp"
 #include "kernels/spmv/matrix/blocking.hpp"
+#include "kernels/spmv/matrix/load.hpp"
 #include "kernels/spmv/matrix/sparse_matrix.hpp"
 
 namespace wafersim::spmv {
@@ -25,9 +26,12 @@ struct Block {
   std::span<const LocalIndex> row_positions;
 };
 
+// About what a Partition takes of the host's memory, if no block has more than `maxima`.
+Bytes partition_bytes(std::int64_t nnz, BlockCounts maxima, Size grid);
+
 class Partition {
  public:
-  // No block may have more than kMaxLocalIndex rows, columns or entries; distribute() checks that.
+  // No block may have more than kMaxLocalIndex rows, columns or entries; arrange() checks that.
   Partition(const SparseMatrix& matrix, Size grid);
 
   [[nodiscard]] const Blocking& blocking() const { return blocking_; }
