@@ -23,6 +23,11 @@ namespace {
 // become ordinary exceptions.
 void handle_systemc_report(const sc_core::sc_report& report,
                            const sc_core::sc_actions& /*actions*/) {
+  // It reports a thread that has no stack, or that has thrown, by text alone.
+  if (std::string_view{report.get_msg_type()} == sc_core::SC_ID_STACK_SETUP_FAILED_ ||
+      std::string_view{report.get_msg()} == std::bad_alloc().what()) {
+    throw std::bad_alloc();
+  }
   if (report.get_severity() >= sc_core::SC_ERROR) {
     throw std::runtime_error(report.what());
   }

@@ -41,6 +41,9 @@ RunOutcome Session::run(const ProgressObserver& observer, const Labels& labels) 
   wafer_.run(limit, observer ? std::function{report} : nullptr);
 
   const Engine& engine = wafer_.engine();
+  if (wafer_.is_out_of_memory()) {
+    throw std::bad_alloc();
+  }
   if (wafer_.fault()) {
     error_ = wafer_.fault();
     ended_ = ended_.value_or(wafer_.stopped_at());

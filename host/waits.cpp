@@ -98,7 +98,7 @@ std::vector<Wait> find_waits(Wafer& wafer, Cycles now) {
 std::vector<Wait> find_leftovers(Wafer& wafer, Cycles now) {
   ObstacleFinder finder(wafer, now);
   std::vector<Wait> leftovers;
-  for_each_coord(wafer.size(), [&](Coord at) {
+  wafer.for_each_tile([&](Coord at) {
     const auto add = [&](Color color, std::int64_t wavelets, const Obstacle& obstacle) {
       if (wavelets > 0) {
         leftovers.push_back({.kind = Wait::Kind::kLeftOver,

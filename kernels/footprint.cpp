@@ -4,6 +4,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <utility>
 #include <vector>
 
@@ -25,8 +26,11 @@ Ceiling lowest_ceiling() {
   for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
     if (rlimit limit{};
         getrlimit(resource, &limit) == 0 && std::in_range<std::int64_t>(limit.rlim_cur)) {
+      // These also count what is reserved and not used: libraries, stacks and the ends of arenas.
+      constexpr Bytes kMostUnused{96 << 20};
+      const auto bytes = static_cast<std::int64_t>(limit.rlim_cur);
       ceilings.push_back(
-          {Bytes{static_cast<std::int64_t>(limit.rlim_cur)}, "this process may use"});
+          {Bytes{bytes} - std::min(Bytes{bytes / 8}, kMostUnused), "this process may use"});
     }
   }
   if (const std::optional<Bytes> limit = group_memory_limit()) {
@@ -50,7 +54,7 @@ void refuse_beyond_ceiling(Size core, Bytes needed, std::string_view how_near) {
 Bytes footprint(const FabricConfig& fabric, Size core, const Demand& demand) {
   constexpr Bytes kProgram{16 << 20};
   // SystemC's name table and lists of children, and the wheel's entries.
-  constexpr Bytes kTileBookkeeping{480};
+  constexpr Bytes kTileBookkeeping{600};
   // A list's entry for a part, with its room to grow.
   constexpr Bytes kPartBookkeeping{16};
   constexpr std::int64_t kUsualLanes = 7;

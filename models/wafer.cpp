@@ -22,10 +22,11 @@ std::vector<Axis> bands_of(int rows, int channels) {
   return bands;
 }
 
-// Names that sort in the order of construction keep SystemC's name table in cache.
+// Names that sort in the order of construction keep SystemC's name table in cache. A PE's name goes
+// beside its router's, which is a shorter way down that tree than the one to its end.
 std::array<char, 32> tile_name(std::string_view kind, Coord at) {
   std::array<char, 32> name{};
-  fmt::format_to(name.data(), FMT_COMPILE("{}{:04}_{:04}"), kind, at.y, at.x);
+  fmt::format_to(name.data(), FMT_COMPILE("{:04}_{:04}{}"), at.y, at.x, kind);
   return name;
 }
 

@@ -48,6 +48,9 @@ class Wafer final : public sc_core::sc_module {
   [[nodiscard]] Clock& clock() { return clock_; }
   [[nodiscard]] Engine& engine() { return engine_; }
 
+  // Calls `visit` with each tile's place, row by row, once its lanes and queues are in cache.
+  void for_each_tile(const std::function<void(Coord)>& visit);
+
   // Ends the layout, for a platform that calls sc_start() itself. A fault pauses SystemC.
   void start(Cycles limit = kNever);
   // Runs until someone calls sc_pause(), a tile faults, nothing can move, or `limit` is reached.
@@ -56,6 +59,8 @@ class Wafer final : public sc_core::sc_module {
   // The first fault, if any, and the cycle at which it stopped the run: a little after its own.
   [[nodiscard]] std::exception_ptr fault() const { return fault_; }
   [[nodiscard]] Cycles stopped_at() const { return limit_; }
+  // That fault leaves a step half done, so nothing else may be asked of the wafer after it.
+  [[nodiscard]] bool is_out_of_memory() const { return out_of_memory_; }
   // Runs in blocks, and in strips, even where that does not pay, so that tests can compare orders.
   void always_run_in_blocks(int side) { forced_block_side_ = side; }
   // How often a tile or row was woken: the simulator's work, which leases are there to save.
@@ -87,6 +92,7 @@ class Wafer final : public sc_core::sc_module {
   void serve(Wheel::Batch batch);
   Cycles step_rarely(ActorId actor, Cycles now);
   [[gnu::cold]] void note_fault(ActorId actor);
+  [[gnu::cold]] void note_lack_of_memory();
 
   Placement placement_;
   Engine engine_;
@@ -113,6 +119,7 @@ class Wafer final : public sc_core::sc_module {
   std::vector<ActorId> due_;
   std::optional<int> forced_block_side_;
   std::exception_ptr fault_;
+  bool out_of_memory_ = false;
   std::pair<Cycles, ActorId> first_fault_{};
   std::set<ActorId> faulted_;
   sc_core::sc_event halt_;

@@ -32,10 +32,18 @@ void Wafer::halt() { sc_core::sc_pause(); }  // NOLINT(*-to-static): SystemC nee
 
 void Wafer::turn_wheel() {
   clock_.open_horizon(limit_);
-  for (Cycles due = engine_.wheel.next_due(); due < std::min(clock_.horizon(), limit_);
-       due = engine_.wheel.next_due()) {
-    advance(due, std::min(clock_.horizon(), limit_));
-    report_progress(due);
+  try {
+    for (Cycles due = engine_.wheel.next_due(); due < std::min(clock_.horizon(), limit_);
+         due = engine_.wheel.next_due()) {
+      advance(due, std::min(clock_.horizon(), limit_));
+      report_progress(due);
+    }
+  } catch (const std::bad_alloc&) {
+    note_lack_of_memory();
+  }
+  if (out_of_memory_) {
+    halt();
+    return;
   }
   if (fault_) {
     halt_.notify(clock_.start_of(limit_) - sc_core::sc_time_stamp());
@@ -73,6 +81,13 @@ void Wafer::note_fault(ActorId actor) {
   }
 }
 
+void Wafer::note_lack_of_memory() {
+  out_of_memory_ = true;
+  fault_ = std::current_exception();
+  first_rare_ = {};
+  limit_ = std::min(limit_, engine_.wheel.now());
+}
+
 void Wafer::end_leases(Cycles now) {
   if (devices_ != nullptr) {
     devices_->settle(now);
@@ -80,15 +95,16 @@ void Wafer::end_leases(Cycles now) {
   for (Pe& each : pes_) {
     each.settle(now);
   }
-  for (Router& each : routers_) {
+  for_each_tile([&](Coord at) {
+    Router& each = router(at);
     for (const Port port : each.piped_ports()) {
-      pipes_->settle(each.at(), port, now);
+      pipes_->settle(at, port, now);
     }
     if (each.has_leases()) {
       each.settle(now);
-      engine_.wheel.wake(engine_.ids.router(each.at()), now);
+      engine_.wheel.wake(engine_.ids.router(at), now);
     }
-  }
+  });
 }
 
 void Wafer::settle(Cycles end) {

@@ -44,19 +44,20 @@ WAFERSIM_FOR_EACH_PROCESSOR void Wafer::serve(Wheel::Batch batch) try {
             return routers_[tile].step(turn);
           }
           return devices_ != nullptr ? devices_->step(tile, now) : pes_[tile].step(turn);
+        } catch (const std::bad_alloc&) {
+          throw;
         } catch (...) {
           note_fault(actor);
           return kNever;
         }
       });
 } catch (const std::bad_alloc&) {
-  // The wheel has found no memory for a later wake-up.
-  note_fault(batch.actor(0));
+  note_lack_of_memory();
 }
 
 Cycles Wafer::step_rarely(ActorId actor, Cycles now) {
   const std::size_t tile = number(actor) / 2;
-  if (faulted_.contains(actor)) {
+  if (out_of_memory_ || faulted_.contains(actor)) {
     return kNever;
   }
   if (tile >= routers_.size()) {
@@ -124,6 +125,22 @@ void Wafer::run_with_foresight(Cycles cycle) {
       foresee(Reach::kThreePointers);
     }
     serve(batch);
+  });
+}
+
+void Wafer::for_each_tile(const std::function<void(Coord)>& visit) {
+  constexpr std::size_t kGap = 4;
+  std::size_t tile = 0;
+  for_each_coord(size(), [&](Coord at) {
+    for (const Reach reach : {Reach::kOnePointer, Reach::kTwoPointers, Reach::kThreePointers}) {
+      const std::size_t later = std::min(tile + (kGap * (4 - number(reach))), routers_.size() - 1);
+      routers_[later].prefetch_state(reach, ~Bits{0});
+      if (has_pes()) {
+        pes_[later].ramp().prefetch_inputs(reach);
+      }
+    }
+    ++tile;
+    visit(at);
   });
 }
 

@@ -17,9 +17,10 @@ class ProgramRuns : public ScratchFolder {
  protected:
   // Returns the exit status, or -1 after a signal. What it prints goes to the files `stdout` and
   // `stderr`, unless `arguments` redirect it.
-  static int run_wafersim(const std::string& arguments) {
-    const int status =
-        std::system(fmt::format("'{}' >stdout 2>stderr {}", WAFERSIM_BINARY, arguments).c_str());
+  static int run_wafersim(const std::string& arguments, const std::string& shell_setup = ":") {
+    const int status = std::system(
+        fmt::format("{}; '{}' >stdout 2>stderr {}", shell_setup, WAFERSIM_BINARY, arguments)
+            .c_str());
     return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
   }
 

@@ -100,8 +100,10 @@ class Collective final : public Kernel {
 
   [[nodiscard]] Demand demand() const override {
     // As measured: a reduction's further lanes and operations, and its coroutine's frame.
-    const Bytes reduction{reduces() ? 2048 : 0};
-    return {.data = ((Bytes{kWordBytes} * length_) + reduction) * size_.area(),
+    constexpr Bytes kBookkeeping{2048};
+    // In a reduction, each PE also has a train of what it sends.
+    const Bytes vector = Bytes{kWordBytes} * length_;
+    return {.data = (reduces() ? (2 * vector) + kBookkeeping : vector) * size_.area(),
             .operations = size_.area()};
   }
 

@@ -113,7 +113,7 @@ class Spmv final : public Kernel {
 
   // Every PE's arrays have the size of the fullest one's. It has seven routes and as many queues.
   [[nodiscard]] Demand demand_with(Bytes per_pe, Bytes partition) const {
-    constexpr Bytes kSwitchesAndPipes{1500};
+    constexpr Bytes kSwitchesAndPipes{2500};
     return {.data = ((per_pe + kSwitchesAndPipes) * size_.area()) + partition,
             .lanes = 14 * size_.area(),
             .operations = 4 * size_.area()};

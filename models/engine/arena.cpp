@@ -40,4 +40,16 @@ std::pmr::memory_resource& large_block_resource() {
   return resource;
 }
 
+void* Arena::allocate_anew(std::size_t bytes) {
+  // What a block has left still counts against a limit on address space.
+  constexpr std::size_t kLargestBlock = std::size_t{16} << 20;
+  block_bytes_ = std::min(2 * block_bytes_, kLargestBlock);
+  if (bytes > block_bytes_ / 2) {
+    return large_block_resource().allocate(bytes, kCacheLine);
+  }
+  next_ = large_block_resource().allocate(block_bytes_, kCacheLine);
+  left_ = block_bytes_;
+  return allocate(bytes, 1);
+}
+
 }  // namespace wafersim

@@ -15,9 +15,20 @@ inline constexpr std::size_t kCacheLine = 64;
 // Plain heap memory, with a request for huge pages on large blocks.
 std::pmr::memory_resource& large_block_resource();
 
-class Arena final : public std::pmr::monotonic_buffer_resource {
+class Arena {
  public:
-  Arena() : monotonic_buffer_resource(kFirstBlock, &large_block_resource()) {}
+  Arena() = default;
+  Arena(const Arena&) = delete;
+  Arena& operator=(const Arena&) = delete;
+  ~Arena() = default;
+
+  void* allocate(std::size_t bytes, std::size_t alignment) {
+    if (std::align(alignment, bytes, next_, left_) == nullptr) [[unlikely]] {
+      return allocate_anew(bytes);
+    }
+    left_ -= bytes;
+    return std::exchange(next_, static_cast<std::byte*>(next_) + bytes);
+  }
 
   template <class T, class... Args>
   T& make(Args&&... args) {
@@ -38,7 +49,11 @@ class Arena final : public std::pmr::monotonic_buffer_resource {
   }
 
  private:
-  static constexpr std::size_t kFirstBlock = std::size_t{64} << 10;
+  void* allocate_anew(std::size_t bytes);
+
+  void* next_ = nullptr;
+  std::size_t left_ = 0;
+  std::size_t block_bytes_ = std::size_t{32} << 10;
 };
 
 }  // namespace wafersim

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "models/engine/arena.hpp"
+#include "models/engine/prefetch.hpp"
 
 namespace wafersim {
 namespace {
@@ -123,8 +124,15 @@ void Wheel::load_spokes(Cycles last) {
   while (!epochs_.empty() && epochs_.begin()->first <= last.count() / kEpochCycles) {
     const auto node = epochs_.extract(epochs_.begin());
     recent_[static_cast<std::size_t>(node.key()) % recent_.size()] = nullptr;
-    for (const Wakeup& wakeup : node.mapped().wakeups) {
-      mark(wakeup.actor, Cycles{(node.key() * kEpochCycles) + wakeup.cycle_in_epoch});
+    const std::vector<Wakeup>& wakeups = node.mapped().wakeups;
+    const auto cycle_of = [&](Wakeup wakeup) {
+      return Cycles{(node.key() * kEpochCycles) + wakeup.cycle_in_epoch};
+    };
+    for (std::size_t i = 0; i < wakeups.size(); ++i) {
+      constexpr std::size_t kAhead = 16;
+      const Wakeup later = wakeups[std::min(i + kAhead, wakeups.size() - 1)];
+      prefetch(&leaf_at(static_cast<std::size_t>(later.actor) / kWordBits, cycle_of(later)));
+      mark(wakeups[i].actor, cycle_of(wakeups[i]));
     }
   }
   first_deferred_ = epochs_.empty() ? kNever : epochs_.begin()->second.first;

@@ -63,6 +63,15 @@ class Ramp {
     inputs_.prefetch_list();
     outputs_.prefetch_list();
   }
+  void prefetch_inputs(Reach reach) const {
+    if (reach == Reach::kOnePointer) {
+      inputs_.prefetch_list();
+      return;
+    }
+    for (const InputQueue* input : inputs()) {
+      reach == Reach::kTwoPointers ? prefetch(input) : input->prefetch_ends();
+    }
+  }
   [[nodiscard]] Router& router() const { return router_; }
 
  private:

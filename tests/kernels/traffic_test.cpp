@@ -1,4 +1,5 @@
 #include "tests/kernels/kernel_runs.hpp"
+#include "tests/models/random_choices.hpp"
 
 namespace wafersim {
 namespace {
@@ -48,14 +49,37 @@ TEST_F(Traffic, LongMessagesGiveTheSameResultWithoutLeases) {
     for (const std::string load : {"0.06", "0.7"}) {
       expect_same_without_trains(
           "traffic",
-          fmt::format("kernel.message_words=70 kernel.cycles=3000 kernel.pattern={} kernel.load={}",
-                      pattern, load));
+          fmt::format(
+              "kernel.message_words=170 kernel.cycles=3000 kernel.pattern={} kernel.load={}",
+              pattern, load));
     }
   }
   // This one is busy enough to run block by block, and only while it steps.
   expect_same_without_trains("traffic",
                              "kernel.pattern=halo kernel.width=60 kernel.height=31 kernel.load=0.8 "
                              "kernel.message_words=200 kernel.cycles=600 machine=cs3");
+}
+
+TEST_F(Traffic, RandomLoadsOnRandomFabricsGiveTheSameResultWithoutGliding) {
+  for (std::uint64_t seed = 0; seed < 100; ++seed) {
+    Chooser choose(seed);
+    std::string settings = "fabric.colors=64";
+    const auto set = [&](const char* key, auto value) {
+      settings += fmt::format(" {}={}", key, value);
+    };
+    const int side = choose.in(2, 12);
+    set("kernel.width", side);
+    set("kernel.height", side);
+    set("kernel.pattern", choose.among({"shift", "transpose", "halo", "permutation"}));
+    set("kernel.load", choose.among({0.01, 0.05, 0.15, 0.5, 1.2}));
+    set("kernel.message_words", choose.among({1, 3, 7, 40, 130}));
+    set("kernel.cycles", choose.in(100, 1500));
+    set("fabric.hop_latency", choose.in(1, 3));
+    set("fabric.ramp_latency", choose.in(1, 3));
+    set("fabric.credit_delay", choose.in(1, 2));
+    set("fabric.buffer_depth", choose.in(2, 8));
+    expect_same_without_trains("traffic", settings);
+  }
 }
 
 }  // namespace
