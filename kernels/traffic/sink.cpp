@@ -81,7 +81,7 @@ Cycles Sink::step(Engine& engine, const Load& load, Tally& tally, Cycles now) {
     return review(load, now);
   }
   // Nothing can keep it from taking each word as that arrives.
-  const Cycles last = engine.glides && !load.sends_trains(engine) ? kNever - 1_cycles : now;
+  const Cycles last = load.moves_in_bursts(engine) ? kNever - 1_cycles : now;
   for (; arrival <= last; arrival = queue_.arrival(now)) {
     take_word(engine, load, tally, std::max(arrival, now));
   }

@@ -12,7 +12,7 @@ SourceRules::SourceRules(Engine& run, const Load& terms, Tally& counts)
       trials_per_cycle(static_cast<std::int64_t>(std::ceil(load.rate / load.message_words))),
       chance(load.rate / load.message_words / static_cast<double>(trials_per_cycle)),
       log_of_miss(std::log1p(-chance)),
-      in_bursts(engine.glides && !load.sends_trains(engine)) {}
+      in_bursts(load.moves_in_bursts(engine)) {}
 
 Source::Source(const SourceRules& rules, Router& router, std::span<Outflow> flows,
                std::uint64_t seed)
@@ -117,18 +117,23 @@ void Source::settle(const SourceRules& rules, Cycles now) {
   leased_since_ = kNever;
 }
 
+Cycles Source::ready(Waiter self, Cycles now) const {
+  return created_ > now ? created_ : lane().room(now, self);
+}
+
+// Nothing but room can hold a word back, so those that have it for the next cycles go at once.
 Cycles Source::burst(const SourceRules& rules, Waiter self, Cycles now) {
-  Cycles ready = std::max(now, next_word_);
-  for (int words = 0; words < kBurstWords && ready <= now + Cycles{words}; ++words) {
-    ready = std::max(ready, created_ > ready ? created_ : lane().room(now, self));
-    if (ready == now + Cycles{words}) {
-      send_word(rules, ready);
-      next_word_ = ready += 1_cycles;
+  Cycles next = std::max(now, ramp_free_);
+  for (Cycles cycle = now; next == cycle && cycle < now + Cycles{kBurstWords}; cycle += 1_cycles) {
+    next = ready(self, cycle);
+    if (next <= cycle) {
+      send_word(rules, cycle);
+      next = ramp_free_ = cycle + 1_cycles;
     }
   }
-  const Cycles next_word = std::max(next_word_, created_);
-  router_->expect_quiet_ramp_until(next_word + rules.engine.config.fabric.ramp_latency);
-  return std::max(ready, created_);
+  router_->expect_quiet_ramp_until(std::max(ramp_free_, created_) +
+                                   rules.engine.config.fabric.ramp_latency);
+  return std::max(next, created_);
 }
 
 Cycles Source::step(const SourceRules& rules, Waiter self, Cycles now) {
@@ -145,8 +150,8 @@ Cycles Source::step(const SourceRules& rules, Waiter self, Cycles now) {
     settle(rules, now);
   }
   for (int word = 0; word < rules.engine.config.fabric.link_width; ++word) {
-    if (const Cycles ready = created_ > now ? created_ : lane().room(now, self); ready > now) {
-      return ready;
+    if (const Cycles next = ready(self, now); next > now) {
+      return next;
     }
     if (sent_ > 0 && sent_ >= next_try_ && rules.load.message_words - sent_ >= kFewestLeft) {
       leased_since_ = now;

@@ -43,6 +43,7 @@ class Source {
   void draw_message(const SourceRules& rules);
   void begin_message(const SourceRules& rules);
   void send_word(const SourceRules& rules, Cycles now);
+  [[nodiscard]] Cycles ready(Waiter self, Cycles now) const;
   Cycles burst(const SourceRules& rules, Waiter self, Cycles now);
   [[nodiscard]] Cycles review(const SourceRules& rules, Cycles now) const;
 
@@ -55,7 +56,7 @@ class Source {
   // When an unhindered ramp would be done with the messages so far, counted in words.
   std::int64_t ideal_end_ = 0;
   // After a burst: the first cycle in which the ramp is free.
-  Cycles next_word_;
+  Cycles ramp_free_;
   // The cycle in which the lease began, if there is one.
   Cycles leased_since_ = kNever;
   TrainId train_ = kNoTrain;

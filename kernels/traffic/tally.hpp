@@ -21,9 +21,12 @@ struct Load {
     return engine.shortcuts &&
            message_words >= (engine.glides ? kShortestBesideGliding : Trains::kShortest);
   }
+  [[nodiscard]] bool moves_in_bursts(const Engine& engine) const {
+    return engine.glides && !sends_trains(engine);
+  }
 };
 
-// Where words glide, a source sends so many in one step.
+// The most that a source sends in one step.
 inline constexpr int kBurstWords = 4;
 
 // A message's first word is the cycle of its creation, and the others follow from it.

@@ -215,7 +215,8 @@ class Wheel {
   void turn_to(Cycles cycle) {
     now_ = cycle;
     spokes_end_ = cycle + Cycles{kSpokes};
-    if (first_deferred_ < cycle + Cycles{kEpochCycles}) {
+    if (const Cycles last_of_epoch{cycle.count() | (kEpochCycles - 1)};
+        first_deferred_ <= last_of_epoch) {
       load_spokes(cycle);
     }
   }

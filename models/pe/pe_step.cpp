@@ -100,7 +100,7 @@ Gap Pe::main_gap() const {
 Cycles Pe::run_main(Cycles now) {
   Instruments* const instruments = core_.engine.instruments.get();
   while (core_.main_free <= now && !datapath_.holds_main()) {
-    const Gap gap = main_gap();
+    const Gap gap = instruments != nullptr ? main_gap() : nullptr;
     if (resume_) {
       core_.main_free = now;
       std::exchange(resume_, {}).resume();
