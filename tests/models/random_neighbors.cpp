@@ -16,14 +16,17 @@ class Neighbors {
     choose_machine(choose_, rig_.config);
     rig_.config.engine.trains = trains;
     rig_.observation.statistics = choose_.one_in(8);
-    size_ = {choose_.in(2, 5), choose_.in(1, 4)};
+    // A burst is cut short only where flows meet, so these are dense.
+    size_ = undisturbed_ ? Size{choose_.in(3, 4), choose_.in(1, 2)}
+                         : Size{choose_.in(2, 5), choose_.in(1, 4)};
     Wafer& wafer = rig_.build(size_);
     if (const int side = choose_.in(0, 3); trains && side > 0) {
       wafer.always_run_in_blocks(side);
     }
     tiles_.resize(static_cast<std::size_t>(size_.area()));
     for_each_coord(size_, [&](Coord at) { add_tile(at); });
-    for (int color = choose_.in(1, 14); color-- > 0;) {
+    // Higher colors would have the ids of tasks.
+    for (int color = undisturbed_ ? 17 : choose_.in(1, 14); color-- > 0;) {
       add_flow(static_cast<Color>(color));
     }
   }
