@@ -48,6 +48,7 @@ class Traffic final : public Kernel {
     const Terrain& terrain = wafer.engine().terrain;
     Routing routing(size_, terrain, wafer.config().fabric);
     std::vector<FlowEnds> flows;
+    flows.reserve(static_cast<std::size_t>(size_.area() * flows_per_tile()));
     try {
       for_each_pair([&](Coord from, Coord to) {
         if (size_.contains(to) && !terrain.tile_is_dead(from) && !terrain.tile_is_dead(to)) {

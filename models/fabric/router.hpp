@@ -177,8 +177,6 @@ class Router final : public sc_core::sc_module {
   // The lanes that have ever been routed to each of contested_ports().
   std::array<Bits, kPorts> port_lanes_{};
 
-  // By port: the ports that its lanes take wavelets from.
-  std::array<PortSet, kPorts> feeds_{};
   // The lanes that may hold a wavelet although they are not awake.
   Bits stalled_ = 0;
   Cycles ramp_quiet_until_;
@@ -186,6 +184,8 @@ class Router final : public sc_core::sc_module {
   Bits leased_ = 0;
   // The output queues that have their color in common with another.
   Bits twins_ = 0;
+  // By port: the ports that its lanes take wavelets from.
+  std::array<PortSet, kPorts> feeds_{};
   // By link: the position of the output queue that feeds its pipe.
   std::array<std::uint8_t, kLinkPorts.size()> pipe_sources_{};
   PortSet piped_ports_;

@@ -1,6 +1,7 @@
 wafersim_test(
   models
   SOURCES
+    burst_test.cpp
     engine_test.cpp
     lease_test.cpp
     observed.cpp

@@ -17,8 +17,7 @@ class Neighbors {
     rig_.config.engine.trains = trains;
     rig_.observation.statistics = choose_.one_in(8);
     // A burst is cut short only where flows meet, so these are dense.
-    size_ = undisturbed_ ? Size{choose_.in(3, 4), choose_.in(1, 2)}
-                         : Size{choose_.in(2, 5), choose_.in(1, 4)};
+    size_ = undisturbed_ ? Size{5, choose_.in(1, 2)} : Size{choose_.in(2, 5), choose_.in(1, 4)};
     Wafer& wafer = rig_.build(size_);
     if (const int side = choose_.in(0, 3); trains && side > 0) {
       wafer.always_run_in_blocks(side);
