@@ -20,10 +20,9 @@ void Engine::check_routable(Coord at, Color color) const {
 
 void Engine::check_disturbance(Coord at, Color color) const {
   if (wheel.now() < undisturbed_until) {
-    fault(at,
-          fmt::format("the route of color {} is shared, changed or torn down, although every PE "
-                      "has promised to talk only with its neighbors",
-                      number(color)));
+    fault(at, fmt::format("color {} shares a link, changes its route or carries a control wavelet, "
+                          "although every PE has promised to talk only with its neighbors",
+                          number(color)));
   }
 }
 

@@ -69,7 +69,7 @@ struct Engine {
   // Streaming colors are routed by memcpy, not by programs.
   void check_routable(Coord at, Color color) const;
 
-  // For what lifts a pipe or tears a color down, which PEs that run ahead could not follow.
+  // For what lifts a pipe or can call a task, which PEs that run ahead could not follow.
   void check_disturbance(Coord at, Color color) const;
 
   // Whether only its neighbors can react to a tile at once, which blocks and strips both rely on.
@@ -106,7 +106,7 @@ struct Engine {
   // While rows or columns are being run apart: the ports that lead from one to another.
   PortSet barred_ports;
   // Up to here, nothing upsets what is done ahead of time: the run goes on, no pipe is lifted, and
-  // no color is torn down. With PEs, that takes their promise.
+  // no control wavelet moves. With PEs, that takes their promise.
   Cycles undisturbed_until;
   // False while the program is being loaded.
   bool running = false;

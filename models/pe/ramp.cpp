@@ -94,6 +94,7 @@ Lane& Ramp::output(Color color, QueueId id) {
 Queue& Ramp::outlet(Lane& output, const FabricOut& out) {
   PipeKeeper* pipes = core_.engine.pipes;
   if (out.control || out.advance_switch) {
+    core_.engine.check_disturbance(core_.at, out.color);
     router_.lift_pipes(out.color);
   } else if (output.pipe() == nullptr && pipes != nullptr) {
     pipes->try_to_lay(core_.at, output);

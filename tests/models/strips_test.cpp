@@ -48,17 +48,17 @@ TEST(Promise, ToTalkToNeighborsIsBrokenByRewritingARouteInUse) {
     co_await pe.set_color_config(Color{4}, {});
   };
   EXPECT_THAT(message_after(&Pe::promise_to_talk_to_row_neighbors, rewrite),
-              testing::HasSubstr("the route of color 4 is shared, changed or torn down, although"));
+              testing::HasSubstr("color 4 shares a link, changes its route or carries a control"));
 }
 
-TEST(Promise, ToTalkToNeighborsIsBrokenByATeardown) {
+TEST(Promise, ToTalkToNeighborsIsBrokenByAControlWavelet) {
   const auto tear_down = [](Pe& pe) -> Task {
     const FabricOut out{.color = Color{4}, .queue = QueueId{2}, .extent = 1, .control = true};
     const Scalar command{ControlWord::commands({{Opcode::kTeardown}}).word()};
     co_await pe.run({Op::kMov32, out, command});
   };
   EXPECT_THAT(message_after(&Pe::promise_to_talk_to_row_neighbors, tear_down),
-              testing::HasSubstr("the route of color 4 is shared, changed or torn down, although"));
+              testing::HasSubstr("color 4 shares a link, changes its route or carries a control"));
 }
 
 TEST(Promise, ToStayInTheColumnIsBrokenBySendingEast) {
