@@ -58,13 +58,13 @@ class Neighbors {
     Priority priority = Priority::kLow;
   };
   struct Flow {
-    Color color;
-    std::size_t phase;
+    Color color{};
+    std::size_t phase = 0;
     Coord from;
-    Port port;
-    Op move;
+    Port port{};
+    Op move{};
     // Whether it has to leave its pipe alone.
-    bool undisturbed;
+    bool undisturbed = false;
 
     [[nodiscard]] Route out() const { return {{Port::kRamp}, {port}}; }
     [[nodiscard]] Route in() const { return {{opposite(port)}, {Port::kRamp}}; }
