@@ -6,7 +6,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # Debian's names. GCC needs make to optimize in parallel when it links.
 build_packages=(g++ make cmake ninja-build pkgconf libsystemc-dev libboost-graph-dev libcli11-dev
   libfmt-dev libyaml-cpp-dev nlohmann-json3-dev zlib1g-dev libjs-chart.js)
-test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev)
+test_packages=(libgtest-dev libgmock-dev)
 lint_packages=(clang-format-19 clang-tidy-19)
 sanitizer_packages=(clang-19 libclang-rt-19-dev llvm-19)
 
