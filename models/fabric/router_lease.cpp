@@ -157,8 +157,15 @@ bool Router::renew_lease(unsigned index, LaneLease& lease, Cycles now) {
   settle_front(lane, lease, now);
   const Plan renewed = plan(lane, lease.ports(), lease.pop.period, now);
   lease.review = renewed.lease.review;
+  // A port that a filter has kept the front wavelet from looks as if it had been served.
+  const auto keeps_beat = [&](Port port) {
+    const Beat pushes = lease.push(port);
+    return !lease.ports().has(port) ||
+           renewed.lease.push(port).next == pushes.at(pushes.count_before(now));
+  };
   return renewed.acts > 0 && renewed.lease.pop.next == lease.pop.at(done) &&
-         renewed.lease.first == lease.first.behind(done) && renewed.lease.lead == lease.lead;
+         renewed.lease.first == lease.first.behind(done) && renewed.lease.lead == lease.lead &&
+         std::ranges::all_of(kRoutePorts, keeps_beat);
 }
 
 void Router::review_leases(Requests& requests, Cycles now) {
