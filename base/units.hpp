@@ -45,6 +45,14 @@ constexpr Cycles operator""_cycles(unsigned long long count) {
 // Later than any moment of a run, with room to add a latency.
 inline constexpr Cycles kNever{std::numeric_limits<std::int64_t>::max() / 2};
 
+// These take and give values, for which GCC 12 needs no branch, as it often does for std::min.
+constexpr Cycles earlier_of(Cycles a, Cycles b) {
+  return Cycles{a.count() < b.count() ? a.count() : b.count()};
+}
+constexpr Cycles later_of(Cycles a, Cycles b) {
+  return Cycles{a.count() > b.count() ? a.count() : b.count()};
+}
+
 struct Seconds {
   double value = 0;
   auto operator<=>(const Seconds&) const = default;

@@ -39,10 +39,13 @@ wafersim_layer(
     pe/pipes.cpp
     pe/program.cpp
     pe/ramp.cpp
+    pe/runner.cpp
     pe/thread.cpp
     pe/thread_lease.cpp
     placement.cpp
+    sprint.cpp
     wafer.cpp
+    wafer_ahead.cpp
     wafer_run.cpp
     wafer_steps.cpp
     wafer_strips.cpp

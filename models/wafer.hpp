@@ -9,6 +9,7 @@
 #include <set>
 #include <span>
 
+#include "models/fabric/ripples.hpp"
 #include "models/io/host_link.hpp"
 #include "models/pe/pipes.hpp"
 #include "models/ramp_devices.hpp"
@@ -73,6 +74,9 @@ class Wafer final : public sc_core::sc_module {
   void coast(Cycles end);
 
  private:
+  // Stopping strips after this long keeps the progress line moving.
+  static constexpr Cycles kLongestStretch{1 << 16};
+
   [[nodiscard]] std::size_t index(Coord at) const;
   void build_tiles();
   void build_channels();
@@ -84,14 +88,20 @@ class Wafer final : public sc_core::sc_module {
   bool advance_in_strips(Cycles due, Cycles horizon);
   bool bar(PortSet ports, Cycles now);
   void run_rows(Cycles due, Cycles end);
+  [[nodiscard]] bool all_promise(Promise promise) const;
+  void let_wavelets_flow(Cycles now);
+  void end_flow();
   void run_columns(Cycles due, Cycles horizon);
+  bool sets_aside(ActorId actor, Cycles now);
+  void run_strip(Coord corner, Size size, Cycles cycle);
+  void run_cycle(Cycles cycle);
   void advance(Cycles due, Cycles horizon);
   void run_with_foresight(Cycles cycle);
   void prefetch_actor(ActorId actor, Reach reach);
   void prefetch_threads(Wheel::Batch batch);
   void serve(Wheel::Batch batch);
   Cycles step_rarely(ActorId actor, Cycles now);
-  [[gnu::cold]] void note_fault(ActorId actor);
+  [[gnu::cold]] void note_fault(ActorId actor, Cycles now);
   [[gnu::cold]] void note_lack_of_memory();
 
   Placement placement_;
@@ -106,6 +116,7 @@ class Wafer final : public sc_core::sc_module {
   std::span<Router> routers_;
   std::span<Pe> pes_;
   std::optional<Pipes> pipes_;
+  std::optional<Ripples<Wheel>> ripples_;
   RampDevices* devices_ = nullptr;
   SymbolTable symbols_;
   std::deque<Program> programs_;
@@ -116,7 +127,11 @@ class Wafer final : public sc_core::sc_module {
   std::int64_t steps_per_cycle_ = 0;
   // When to look again whether the wafer can be run in strips.
   Cycles next_strips_;
+  // The count of steps at which to try for a sprint again.
+  std::int64_t next_sprint_ = 0;
   std::vector<ActorId> due_;
+  // While columns are being run: the PEs that have turned to their rows.
+  std::optional<std::vector<Wheel::Due>> aside_;
   std::optional<int> forced_block_side_;
   std::exception_ptr fault_;
   bool out_of_memory_ = false;

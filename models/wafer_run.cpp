@@ -32,6 +32,9 @@ void Wafer::halt() { sc_core::sc_pause(); }  // NOLINT(*-to-static): SystemC nee
 
 void Wafer::turn_wheel() {
   clock_.open_horizon(limit_);
+  if (engine_.flows && !all_promise(Promise::kOwnLinks)) {
+    end_flow();
+  }
   try {
     for (Cycles due = engine_.wheel.next_due(); due < std::min(clock_.horizon(), limit_);
          due = engine_.wheel.next_due()) {
@@ -60,8 +63,7 @@ void Wafer::report_progress(Cycles now) {
 }
 
 // Other tiles may be up to a window ahead, so the run always goes on for that long.
-void Wafer::note_fault(ActorId actor) {
-  const Cycles now = engine_.wheel.now();
+void Wafer::note_fault(ActorId actor, Cycles now) {
   if (const std::size_t tile = number(actor) / 2;
       number(actor) % 2 == 1 && tile < routers_.size()) {
     routers_[tile].settle(now);

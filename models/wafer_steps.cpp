@@ -15,7 +15,7 @@ Cycles Wafer::window_end(Cycles first, Cycles horizon) {
   constexpr std::int64_t kFewestSteps = 500;
   constexpr std::int64_t kSparsest = 100;
   const bool busy = steps_per_cycle_ >= std::max(kFewestSteps, size().area() / kSparsest);
-  if (!(busy || forced_block_side_) || !engine_.acts_locally()) {
+  if (!(busy || forced_block_side_) || !engine_.acts_locally() || engine_.flows) {
     return first;
   }
   // Neither a row nor the host reacts sooner to what a PE does.
@@ -47,12 +47,16 @@ WAFERSIM_FOR_EACH_PROCESSOR void Wafer::serve(Wheel::Batch batch) try {
         } catch (const std::bad_alloc&) {
           throw;
         } catch (...) {
-          note_fault(actor);
+          note_fault(actor, now);
           return kNever;
         }
       });
 } catch (const std::bad_alloc&) {
   note_lack_of_memory();
+}
+
+void Wafer::run_cycle(Cycles cycle) {
+  engine_.wheel.run(cycle, [this](Wheel::Batch batch) { serve(batch); });
 }
 
 Cycles Wafer::step_rarely(ActorId actor, Cycles now) {
@@ -64,7 +68,15 @@ Cycles Wafer::step_rarely(ActorId actor, Cycles now) {
     return rows_[number(actor) - number(engine_.ids.row(0))].step(now);
   }
   if (number(actor) % 2 == 1) {
-    return routers_[tile].step_in_full(now);
+    if (!engine_.flows) {
+      return routers_[tile].step_in_full(now);
+    }
+    ripples_->stir(actor);
+    ripples_->run<Foresight::kAlongRipple>();
+    return kNever;
+  }
+  if (sets_aside(actor, now)) {
+    return kNever;
   }
   return devices_ != nullptr ? devices_->step(tile, now) : pes_[tile].step_in_full(now);
 }
@@ -148,6 +160,8 @@ void Wafer::advance(Cycles due, Cycles horizon) {
   if (advance_in_strips(due, horizon)) {
     return;
   }
+  // The host reacts no sooner to what a PE does.
+  engine_.flows_until = std::min(horizon, due + engine_.answer_latency());
   const std::int64_t before = steps_;
   if (const Cycles end = window_end(due, horizon); end > due + 1_cycles) {
     run_in_blocks(engine_.wheel, engine_.ids, due, end,
@@ -163,7 +177,7 @@ void Wafer::advance(Cycles due, Cycles horizon) {
     if (engine_.is_large && steps_per_cycle_ >= kFewestToForesee) {
       run_with_foresight(due);
     } else {
-      engine_.wheel.run(due, [this](Wheel::Batch batch) { serve(batch); });
+      run_cycle(due);
     }
     steps_per_cycle_ = steps_ - before;
   }

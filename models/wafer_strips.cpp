@@ -6,31 +6,42 @@
 
 namespace wafersim {
 
+bool Wafer::all_promise(Promise promise) const {
+  return std::ranges::all_of(rows_,
+                             [&](const MemcpyRow& each) { return each.promises(promise); }) &&
+         !std::ranges::all_of(rows_, &MemcpyRow::is_done);
+}
+
 // Returns whether it has run any cycles.
 bool Wafer::advance_in_strips(Cycles due, Cycles horizon) {
   // Fewer tiles than this fit the cache anyway.
   constexpr std::int64_t kFewestTiles = 512;
   constexpr Cycles kPause{256};
-  if (due < next_strips_ || fault_ || !engine_.acts_locally() || !has_pes() ||
+  if (due < next_strips_ || engine_.flows || fault_ || !engine_.acts_locally() || !has_pes() ||
       (size().area() < kFewestTiles && !forced_block_side_)) {
     return false;
   }
   next_strips_ = due + kPause;
-  const auto all_promise = [&](Promise promise) {
-    return std::ranges::all_of(rows_,
-                               [&](const MemcpyRow& each) { return each.promises(promise); }) &&
-           !std::ranges::all_of(rows_, &MemcpyRow::is_done);
+  const auto can_run_ahead_on = [&](Promise promise) {
+    return engine_.shortcuts && !engine_.instruments && all_promise(promise);
   };
   if (all_promise(Promise::kRow) && bar(kAlongColumn, due)) {
-    // Stopping at multiples of this keeps the progress line moving.
-    constexpr Cycles kLongestStretch{1 << 16};
     const Cycles end = std::min(horizon, kLongestStretch * ((due / kLongestStretch) + 1));
-    engine_.undisturbed_until = all_promise(Promise::kRowNeighbors) ? end : Cycles{};
+    engine_.undisturbed_until = can_run_ahead_on(Promise::kRowNeighbors) ? end : Cycles{};
     run_rows(due, end);
   } else if (horizon >= clock_.last_cycle() && all_promise(Promise::kColumn) &&
              bar(kAlongRow, due)) {
+    if (can_run_ahead_on(Promise::kColumnRoutes)) {
+      let_wavelets_flow(due);
+    }
+    engine_.undisturbed_until = engine_.flows_until = engine_.flows ? horizon : Cycles{};
     run_columns(due, horizon);
+    engine_.undisturbed_until = {};
+    end_flow();
   } else {
+    if (can_run_ahead_on(Promise::kOwnLinks)) {
+      let_wavelets_flow(due);
+    }
     return false;
   }
   engine_.barred_ports = {};
@@ -57,11 +68,21 @@ bool Wafer::bar(PortSet ports, Cycles now) {
   return true;
 }
 
+bool Wafer::sets_aside(ActorId actor, Cycles now) {
+  const std::size_t tile = number(actor) / 2;
+  const bool has_turned =
+      aside_ && tile < pes_.size() && is_for_row(pes_[tile].host_agent().promise());
+  if (has_turned) {
+    aside_->push_back({actor, now});
+  }
+  return has_turned;
+}
+
 void Wafer::run_rows(Cycles due, Cycles end) {
   run_in_strips(
       engine_.wheel, due, end, size().height,
       [&](ActorId actor) { return engine_.ids.place_of(actor).y; },
-      [&](Wheel::Batch batch) { serve(batch); },
+      [&](int y, Cycles cycle) { run_strip({0, y}, {size().width, 1}, cycle); },
       [&](int y) {
         report_progress(due);
         return row(y).is_done();
@@ -76,27 +97,30 @@ void Wafer::run_columns(Cycles due, Cycles horizon) {
   constexpr int kTilesPerStrip = 128;
   const int width = forced_block_side_.value_or(std::max(1, kTilesPerStrip / size().height));
   Wheel& wheel = engine_.wheel;
-  const auto has_turned = [](const Pe& each) {
-    return each.host_agent().promise() >= Promise::kRow;
-  };
-  std::vector<Wheel::Due> aside;
+  const auto has_turned = [](const Pe& each) { return is_for_row(each.host_agent().promise()); };
+  aside_.emplace();
   run_in_strips(
       wheel, due, horizon, static_cast<int>(ceil_div(size().width, width)),
       [&](ActorId actor) { return engine_.ids.place_of(actor).x / width; },
-      [&](Wheel::Batch batch) {
-        for (const unsigned place : EachBit{wheel.due_in(batch) & ActorIds::kPes}) {
-          if (const std::size_t tile = number(batch.actor(place)) / 2;
-              tile < pes_.size() && has_turned(pes_[tile])) {
-            aside.push_back({batch.actor(place), wheel.now()});
-            wheel.cancel(batch, place);
-          }
+      [&](int strip, Cycles cycle) {
+        if (const int x = strip * width; engine_.flows) {
+          run_strip({x, 0}, {std::min(width, size().width - x), size().height}, cycle);
+          return;
         }
-        serve(batch);
+        wheel.run(cycle, [&](Wheel::Batch batch) {
+          for (const unsigned place : EachBit{wheel.due_in(batch) & ActorIds::kPes}) {
+            if (sets_aside(batch.actor(place), cycle)) {
+              wheel.cancel(batch, place);
+            }
+          }
+          serve(batch);
+        });
       },
       [&](int /*strip*/) {
         report_progress(due);
         return fault_ != nullptr;
       });
+  const std::vector<Wheel::Due> aside = *std::exchange(aside_, std::nullopt);
   // Otherwise the run has hung, or failed.
   if (!fault_ && !aside.empty() && std::ranges::all_of(pes_, has_turned)) {
     wheel.go_back(aside);

@@ -5,11 +5,14 @@ namespace wafersim::spmv {
 ColumnPhase::ColumnPhase(Wafer& wafer, Program& program, PhaseSetup setup)
     : PhaseSetup(std::move(setup)), states_(static_cast<std::size_t>(grid.area())) {
   bind_streams(program, streams, *this);
-  for_each_coord(grid, [&](Coord at) {
+  // In this order, the lanes that a segment passes lie together in the simulator's memory.
+  for (int x = 0; x < grid.width; ++x) {
     for (const Stream& stream : streams) {
-      route(wafer, at, stream);
+      for (int y = 0; y < grid.height; ++y) {
+        route(wafer, {x, y}, stream);
+      }
     }
-  });
+  }
 }
 
 void ColumnPhase::route(Wafer& wafer, Coord at, const Stream& stream) const {
@@ -28,7 +31,11 @@ void ColumnPhase::route(Wafer& wafer, Coord at, const Stream& stream) const {
 
 void ColumnPhase::start(Pe& pe) {
   State& state = state_of(pe) = {};
-  pe.promise_to_stay_in_column();
+  if (arrays.x.size() < Trains::kShortest) {
+    pe.promise_to_keep_column_routes();
+  } else {
+    pe.promise_to_stay_in_column();
+  }
   state.streams[kFalling].cursor = pe.load(arrays.counts, Arrays::kColumnCount);
   for (const std::size_t stream : {kFalling, kRising}) {
     state.streams[stream].to_receive =

@@ -31,12 +31,13 @@ struct Stream {
   }
   // Transfers run from two descriptor registers, which are loaded afresh each time.
   static void load_registers(Pe& pe) { pe.charge(2 * pe.costs().register_load); }
-  void receive(Pe& pe, Op move, const MemoryDsd& dest) const {
+  [[gnu::always_inline]] void receive(Pe& pe, Op move, const MemoryDsd& dest) const {
     load_registers(pe);
     pe.start({move, dest, in(pe, dest.extents[0])},
              {.activate = received, .priority = Priority::kMedium});
   }
-  void send(Pe& pe, Op move, const FabricOut& dest, const Operand& source) const {
+  [[gnu::always_inline]] void send(Pe& pe, Op move, const FabricOut& dest,
+                                   const auto& source) const {
     load_registers(pe);
     pe.start({move, dest, source}, {.activate = sent, .priority = Priority::kHigh});
   }

@@ -71,6 +71,7 @@ class Spmv final : public Kernel {
       return Task{};
     });
     program.export_function("f_sync", [this](Pe& pe) {
+      pe.promise_to_share_no_link();
       sync_->arrive(pe);
       return Task{};
     });

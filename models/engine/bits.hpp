@@ -31,13 +31,14 @@ class RoundRobin {
  public:
   // `contenders` must not be empty.
   [[nodiscard]] constexpr unsigned peek(Bits contenders) const {
-    const Bits later = contenders & (~Bits{1} << last_);
-    return *EachBit{later != 0 ? later : contenders};
+    const unsigned first = last_ + 1U;
+    return (*EachBit{std::rotr(contenders, static_cast<int>(first))} + first) % 64;
   }
   constexpr unsigned pick(Bits contenders) {
     set_winner(peek(contenders));
     return last_;
   }
+  [[nodiscard]] constexpr unsigned last_winner() const { return last_; }
   constexpr void set_winner(unsigned winner) { last_ = static_cast<std::uint8_t>(winner); }
 
  private:

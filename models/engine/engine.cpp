@@ -18,12 +18,27 @@ void Engine::check_routable(Coord at, Color color) const {
   }
 }
 
+void Engine::check_flow(Coord at, Color color) const {
+  if (flows) {
+    fault(at,
+          fmt::format("color {} shares a link, or changes its route or its queues while in use, "
+                      "although every PE has promised to share no link",
+                      number(color)));
+  }
+}
+
 void Engine::check_disturbance(Coord at, Color color) const {
-  if (wheel.now() < undisturbed_until) {
-    fault(at, fmt::format("color {} shares a link, changes its route or carries a control wavelet, "
-                          "although every PE has promised to talk only with its neighbors",
+  if (wheel.now() >= undisturbed_until) {
+    return;
+  }
+  if (flows) {
+    fault(at, fmt::format("color {} changes its route or is torn down, although every PE has "
+                          "promised to keep its column's routes",
                           number(color)));
   }
+  fault(at, fmt::format("color {} shares a link, changes its route or carries a control wavelet, "
+                        "although every PE has promised to talk only with its neighbors",
+                        number(color)));
 }
 
 }  // namespace wafersim

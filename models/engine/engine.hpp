@@ -34,6 +34,8 @@ struct ActorIds {
   [[nodiscard]] std::size_t tiles() const { return static_cast<std::size_t>(core.area()); }
   [[nodiscard]] std::size_t count() const { return number(row(core.height)); }
   [[nodiscard]] static ActorId pe_of(std::size_t tile) { return static_cast<ActorId>(2 * tile); }
+  // For the id of a PE or a router.
+  [[nodiscard]] static bool is_pe(ActorId actor) { return number(actor) % 2 == 0; }
   [[nodiscard]] ActorId pe(Coord at) const { return pe_of(core.index(at)); }
   [[nodiscard]] ActorId router(Coord at) const { return static_cast<ActorId>(number(pe(at)) + 1); }
   [[nodiscard]] ActorId row(int y) const {
@@ -71,6 +73,8 @@ struct Engine {
 
   // For what lifts a pipe or can call a task, which PEs that run ahead could not follow.
   void check_disturbance(Coord at, Color color) const;
+  // For what routers could not follow while wavelets flow.
+  void check_flow(Coord at, Color color) const;
 
   // Whether only its neighbors can react to a tile at once, which blocks and strips both rely on.
   [[nodiscard]] bool acts_locally() const {
@@ -87,6 +91,8 @@ struct Engine {
       last_movement = when;
     }
   }
+  // The cycle that the neighbors of the actor being stepped have reached too.
+  [[nodiscard]] Cycles shared_now() const { return std::min(wheel.now(), sprint_now); }
   [[nodiscard]] Cycles last_activity() const { return std::max(last_movement, last_computation); }
 
   const Config config;
@@ -108,6 +114,12 @@ struct Engine {
   // Up to here, nothing upsets what is done ahead of time: the run goes on, no pipe is lifted, and
   // no control wavelet moves. With PEs, that takes their promise.
   Cycles undisturbed_until;
+  // During a sprint: the cycle of the PE that is furthest behind.
+  Cycles sprint_now = kNever;
+  // Whether routers move each wavelet as soon as its time is known, if that is before
+  // `flows_until`. There are then no leases or pipes.
+  bool flows = false;
+  Cycles flows_until;
   // False while the program is being loaded.
   bool running = false;
   // The colors of streaming copies.

@@ -13,9 +13,9 @@ namespace wafersim {
 // Runs the actors through the cycles from `first`, which must be the next due, up to `end`.
 // `strip_of` numbers their strips from 0. If every strip is `done` before the end, the host may
 // react, so they run only as far as the last of them.
-template <class StripOf, class Serve, class Done>
+template <class StripOf, class RunCycle, class Done>
 void run_in_strips(Wheel& wheel, Cycles first, Cycles end, int strips, StripOf strip_of,
-                   Serve serve, Done done) {
+                   RunCycle run_cycle, Done done) {
   std::vector<std::vector<Wheel::Due>> pending(static_cast<std::size_t>(strips));
   for (const Wheel::Due& due : wheel.take_all()) {
     pending[static_cast<std::size_t>(strip_of(due.actor))].push_back(due);
@@ -25,7 +25,7 @@ void run_in_strips(Wheel& wheel, Cycles first, Cycles end, int strips, StripOf s
       std::vector<Wheel::Due>& own = pending[static_cast<std::size_t>(strip)];
       wheel.start_over(first, own);
       for (Cycles due = wheel.next_due(); due < end && !stops(strip); due = wheel.next_due()) {
-        wheel.run(due, serve);
+        run_cycle(strip, due);
       }
       own = wheel.take_all();
     }

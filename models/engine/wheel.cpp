@@ -19,7 +19,9 @@ Wheel::Wheel(std::size_t actors)
       leaves_(words_for(actors) * kLeafPitch, &large_block_resource()),
       summaries_((top_words_ + middle_words_) * kSpokes) {}
 
-void Wheel::mark_middle(std::size_t middle, std::size_t spoke) {
+void Wheel::mark_middle(std::size_t middle, Cycles when) {
+  const std::size_t spoke = spoke_of(when);
+  soonest_ = std::min(soonest_, when);
   top_of(spoke)[middle / kWordBits] |= bit(middle % kWordBits);
   loaded_[spoke / kWordBits] |= bit(spoke % kWordBits);
 }
@@ -44,6 +46,7 @@ void Wheel::defer(ActorId actor, Cycles when) {
   Epoch& epoch = entry->second;
   epoch.first = std::min(epoch.first, when);
   first_deferred_ = std::min(first_deferred_, when);
+  soonest_ = std::min(soonest_, when);
   epoch.wakeups.push_back({actor, static_cast<std::uint32_t>(when.count() % kEpochCycles)});
 }
 

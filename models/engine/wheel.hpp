@@ -26,6 +26,10 @@ struct Waiter {
   unsigned bit = 0;
 };
 
+// The wheel, or a front to it.
+template <class T>
+concept Waker = requires(T waker) { waker.wake(ActorId{}, Bits{}, Cycles{}); };
+
 class Wheel {
  public:
   explicit Wheel(std::size_t actors);
@@ -44,6 +48,10 @@ class Wheel {
     return std::min(first_deferred_, soon != 0 ? now_ + Cycles{*EachBit{soon}} : next_on_spokes());
   }
 
+  // No later than next_due(), and quicker to ask. It is exact after recount().
+  [[nodiscard]] Cycles soonest() const { return soonest_; }
+  void recount() { soonest_ = next_due(); }
+
   // Waking at kNever does nothing. Within the current cycle only a higher id can be woken.
   [[gnu::always_inline]] void wake(ActorId actor, Cycles when) {
     assert(when >= now_);
@@ -53,6 +61,8 @@ class Wheel {
       defer(actor, when);
     }
   }
+
+  [[gnu::noinline]] void wake_later(ActorId actor, Cycles when) { wake(actor, when); }
 
   // The parts of an actor that may be able to move. The actor clears the bit of one that can only
   // wait, and whatever it waits for sets it again.
@@ -101,9 +111,20 @@ class Wheel {
     return count;
   }
 
+  // Moves to `cycle`, which must be no later than next_due().
+  void turn_to(Cycles cycle) {
+    now_ = cycle;
+    spokes_end_ = cycle + Cycles{kSpokes};
+    if (const Cycles last_of_epoch{cycle.count() | (kEpochCycles - 1)};
+        first_deferred_ <= last_of_epoch) {
+      load_spokes(cycle);
+    }
+  }
+  // For an actor that runs ahead. Nothing but waking is allowed until it has been set back.
+  void set_now(Cycles cycle) { now_ = cycle; }
   // Moves to `cycle`, which must be next_due(). `serve` passes each batch on to step_each().
   template <class Serve>
-  void run(Cycles cycle, Serve serve) {
+  [[gnu::always_inline]] void run(Cycles cycle, Serve serve) {
     turn_to(cycle);
     const std::size_t spoke = spoke_of(cycle);
     Bits* const top = top_of(spoke);
@@ -205,21 +226,13 @@ class Wheel {
     leaf_at(leaf, when) |= actors;
     Bits& above = top_of(spoke_of(when))[top_words_ + (leaf / kWordBits)];
     if (std::exchange(above, above | bit(leaf % kWordBits)) == 0) [[unlikely]] {
-      mark_middle(leaf / kWordBits, spoke_of(when));
+      mark_middle(leaf / kWordBits, when);
     }
   }
 
-  [[gnu::noinline]] void mark_middle(std::size_t middle, std::size_t spoke);
+  [[gnu::noinline]] void mark_middle(std::size_t middle, Cycles when);
   [[gnu::noinline]] void defer(ActorId actor, Cycles when);
   [[nodiscard]] Cycles next_on_spokes() const;
-  void turn_to(Cycles cycle) {
-    now_ = cycle;
-    spokes_end_ = cycle + Cycles{kSpokes};
-    if (const Cycles last_of_epoch{cycle.count() | (kEpochCycles - 1)};
-        first_deferred_ <= last_of_epoch) {
-      load_spokes(cycle);
-    }
-  }
   void load_spokes(Cycles last);
 
   Cycles now_;
@@ -227,6 +240,7 @@ class Wheel {
   Cycles spokes_end_{kSpokes};
   Cycles window_end_;
   Cycles first_deferred_ = kNever;
+  Cycles soonest_;
   std::size_t middle_words_;
   std::size_t top_words_;
   std::pmr::vector<Bits> awake_;

@@ -52,6 +52,8 @@ class ControlWord {
     return {.opcode = static_cast<Opcode>((word_ >> kOpcodeShift[index]) & 3U),
             .no_ce = ((word_ >> kNoCeShift[index]) & 1U) != 0};
   }
+  // The head command as a number below 8: its opcode, and above that no_ce.
+  [[nodiscard]] constexpr unsigned head_code() const { return (word_ >> kOpcodeShift[0]) & 7U; }
   // Without its head command, so that the next router sees the second.
   [[nodiscard]] constexpr ControlWord popped() const {
     ControlWord result = *this;

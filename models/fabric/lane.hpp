@@ -37,7 +37,7 @@ class alignas(kCacheLine) Lane final : public Queue {
   }
   void set_features(const ColorConfig& config) {
     has_features_ = !config.is_plain();
-    pops_empty_commands_ = config.switching.pops(Opcode::kNop, false);
+    heed(config.switching);
     if (has_features_) {
       extras().features = std::make_unique<Features>(config);
     }
@@ -46,11 +46,23 @@ class alignas(kCacheLine) Lane final : public Queue {
     return has_features_ && features()->config.swaps(from);
   }
 
-  // Whether `wavelet` is a control wavelet that has nothing left to tell this router or its PE.
-  [[nodiscard]] bool ignores(Wavelet wavelet) const {
-    return wavelet.is_control() && !wavelet.advances_switch() && !pops_empty_commands_ &&
-           ControlWord{wavelet.payload()}.command(0) == SwitchCommand{};
+  // Whether `wavelet` is a control wavelet that has nothing to tell this router or its PE.
+  [[nodiscard, gnu::always_inline]] bool ignores(Wavelet wavelet) const {
+    return wavelet.is_control() && !wavelet.advances_switch() &&
+           ((idle_commands_ >> ControlWord{wavelet.payload()}.head_code()) & 1U) != 0;
   }
+  // For when its switch is new, or has turned.
+  void heed(const Switch& switching) {
+    const auto unless_popped = [&](Opcode opcode) {
+      return switching.pops(opcode, false) ? 0 : bit(ControlWord::commands({{opcode}}).head_code());
+    };
+    idle_commands_ =
+        static_cast<std::uint8_t>(unless_popped(Opcode::kNop) |
+                                  (switching.position == 0 ? unless_popped(Opcode::kReset) : 0));
+  }
+
+  // While wavelets flow: when a copy of one last left.
+  [[nodiscard]] Cycles& last_sent() { return extras().last_sent; }
 
   // Null unless statistics are wanted.
   [[nodiscard]] LaneMeter* meter() const { return has_meter_ ? extras_->meter : nullptr; }
@@ -58,9 +70,11 @@ class alignas(kCacheLine) Lane final : public Queue {
     has_meter_ = true;
     extras().meter = &meter;
   }
-  [[gnu::always_inline]] void admit(Wheel& wheel, Wavelet wavelet, Cycles arrival) {
-    push(wheel, wavelet, arrival);
-    if (has_meter_) [[unlikely]] {
+  // The short ways, which see no beats, have no meters either.
+  template <Beats With = Beats::kPossible>
+  [[gnu::always_inline]] void admit(Waker auto& wheel, Wavelet wavelet, Cycles arrival) {
+    push<With>(wheel, wavelet, arrival);
+    if (With == Beats::kPossible && has_meter_) [[unlikely]] {
       meter()->enter(wavelet.ports(), {arrival, {}}, 1);
     }
   }
@@ -68,6 +82,14 @@ class alignas(kCacheLine) Lane final : public Queue {
   // Every port that it has ever been routed to. Most lanes have only one, their usual port.
   [[nodiscard]] PortSet ports() const { return ports_; }
   [[nodiscard]] Port usual_port() const { return usual_port_; }
+  void forget_ports() {
+    Queue* const ramp = target(Port::kRamp);
+    forget_next_lanes();
+    set_target(Port::kRamp, nullptr);
+    ports_ = {};
+    usual_port_ = Port::kRamp;
+    usual_target_ = ramp;
+  }
   void add_ports(PortSet ports) {
     if (ports_.empty() && !ports.empty()) {
       usual_port_ = *ports.begin();
@@ -99,6 +121,10 @@ class alignas(kCacheLine) Lane final : public Queue {
     prefetch(usual_target_);
     prefetch(extras_.get());
   }
+  [[gnu::always_inline]] void prefetch_flow() const {
+    prefetch(&head());
+    prefetch(extras_.get());
+  }
   void forget_next_lanes() {
     usual_target_ = usual_port_ == Port::kRamp || piped_ ? usual_target_ : nullptr;
     if (extras_) {
@@ -117,13 +143,17 @@ class alignas(kCacheLine) Lane final : public Queue {
   // The route at the switch's present position.
   Route route;
   bool suspended = false;
+  // While wavelets flow: whether last_sent() is that of the front one, whose arrival is then the
+  // first cycle in which it could leave.
+  bool partly_sent = false;
 
  private:
   struct Extras : Recycled {
+    Cycles last_sent{-1};
     // By port.
     std::array<Queue*, kRoutePorts.size()> targets{};
-    LaneMeter* meter = nullptr;
     std::unique_ptr<Features> features;
+    LaneMeter* meter = nullptr;
   };
 
   Extras& extras() {
@@ -136,7 +166,8 @@ class alignas(kCacheLine) Lane final : public Queue {
   Port usual_port_ = Port::kRamp;
   PortSet ports_;
   bool has_features_ = false;
-  bool pops_empty_commands_ = false;
+  // By ControlWord::head_code(): the commands that leave its switch and their wavelet as they are.
+  std::uint8_t idle_commands_ = 0;
   bool has_meter_ = false;
   bool piped_ = false;
   Queue* usual_target_ = nullptr;

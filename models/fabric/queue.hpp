@@ -46,9 +46,12 @@ class Queue {
   [[nodiscard]] unsigned consumer_part() const { return consumer_bit_; }
   void alert(unsigned part) { consumer_bit_ = static_cast<std::uint8_t>(part); }
   [[nodiscard]] Wavelet& front() { return at(head_).wavelet; }
+  void replace_front(Wavelet wavelet, Cycles arrival) {
+    at(head_) = Slot::holding(wavelet, arrival);
+  }
   [[nodiscard]] const Slot& slot(int behind_front) const { return at(place(behind_front)); }
   template <Beats With = Beats::kPossible>
-  [[gnu::always_inline]] void pop(Wheel& wheel, Cycles now) {
+  [[gnu::always_inline]] void pop(Waker auto& wheel, Cycles now) {
     const Cycles credit = now + credit_delay();
     at(std::exchange(head_, after(head_))).vacate(credit);
     if (producer_bit_ != kNobody && (With == Beats::kNone || producer_can_hurry())) {
@@ -56,10 +59,10 @@ class Queue {
     }
   }
 
-  // Without beats: pops a wavelet in each cycle from `first` up to `end`, and passes its word to
-  // `take`, until one is late or part of a train. The first must be neither. Returns how many.
+  // Without beats or trains: pops a wavelet in each cycle from `first` up to `end`, and passes its
+  // word to `take`, until one is late. The first must not be. Returns the cycle after the last.
   template <class Take>
-  [[gnu::always_inline]] int pop_run(Wheel& wheel, Cycles first, Cycles end, Take take) {
+  [[gnu::always_inline]] Cycles pop_run(Waker auto& wheel, Cycles first, Cycles end, Take take) {
     const Cycles delay = credit_delay();
     Cycles now = first;
     Place where = head_;
@@ -67,12 +70,12 @@ class Queue {
       take(at(where).wavelet.payload());
       at(std::exchange(where, after(where))).vacate(now + delay);
       now += 1_cycles;
-    } while (now < end && at(where).arrival() <= now && at(where).wavelet.train() == kNoTrain);
+    } while (now < end && at(where).arrival() <= now);
     head_ = where;
     if (producer_bit_ != kNobody) {
       wake_producer<Beats::kNone>(wheel, first + delay);
     }
-    return static_cast<int>((now - first).count());
+    return now;
   }
 
   // The producer's side. When there is room; if that is not yet known, `producer` will be woken.
@@ -97,7 +100,7 @@ class Queue {
     producer_bit_ = static_cast<std::uint8_t>(alone ? producer.bit : kEveryone);
   }
   template <Beats With = Beats::kPossible>
-  [[gnu::always_inline]] void push(Wheel& wheel, Wavelet wavelet, Cycles arrival) {
+  [[gnu::always_inline]] void push(Waker auto& wheel, Wavelet wavelet, Cycles arrival) {
     const Place last = std::exchange(tail_, after(tail_));
     at(last) = Slot::holding(wavelet, arrival);
     if (With == Beats::kPossible && beats_ ? consumer_can_hurry() : last == head_) {
@@ -106,11 +109,9 @@ class Queue {
   }
   // The same as pop_run() for the wavelets that `give` returns, until there is no room.
   template <class Give>
-  [[gnu::always_inline]] int push_run(Wheel& wheel, Cycles first, Cycles end, Cycles latency,
-                                      Give give) {
-    if (!head().full()) {
-      wake_consumer(wheel, first + latency);
-    }
+  [[gnu::always_inline]] Cycles push_run(Waker auto& wheel, Cycles first, Cycles end,
+                                         Cycles latency, Give give) {
+    const bool was_empty = !head().full();
     Cycles now = first;
     Place where = tail_;
     do {
@@ -118,7 +119,10 @@ class Queue {
       now += 1_cycles;
     } while (now < end && at(where).credit() <= now);
     tail_ = where;
-    return static_cast<int>((now - first).count());
+    if (was_empty) {
+      wake_consumer(wheel, first + latency);
+    }
+    return now;
   }
   // For an empty queue: a wavelet takes a place, and leaves it at `when`.
   [[gnu::always_inline]] void pass(Cycles when) {
@@ -240,14 +244,14 @@ class Queue {
   }
 
   template <Beats With = Beats::kPossible>
-  [[gnu::always_inline]] void wake_producer(Wheel& wheel, Cycles when) {
+  [[gnu::always_inline]] void wake_producer(Waker auto& wheel, Cycles when) {
     const Bits parts = producer_bit_ == kEveryone ? ~Bits{0} : bit(producer_bit_);
     if (With == Beats::kNone || !pushes_on_beat()) {
       producer_bit_ = kNobody;
     }
     wheel.wake(producer_, parts, when);
   }
-  [[gnu::always_inline]] void wake_consumer(Wheel& wheel, Cycles when) {
+  [[gnu::always_inline]] void wake_consumer(Waker auto& wheel, Cycles when) {
     if (consumer_bit_ != kNobody) {
       wheel.wake(consumer_, bit(consumer_bit_), when);
     }

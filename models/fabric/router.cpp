@@ -1,6 +1,6 @@
-#include "models/fabric/router.hpp"
-
 #include <algorithm>
+
+#include "models/fabric/router_step.hpp"
 
 namespace wafersim {
 
@@ -24,7 +24,9 @@ Router* Router::beyond(Port port) {
 [[gnu::always_inline]] inline Cycles Router::room_beyond(Lane& lane, unsigned index, Port port,
                                                          Cycles now) {
   Queue* target = lane.target(port);
-  stalled_ |= bit(index);
+  if (engine_.glides) {
+    stalled_ |= bit(index);
+  }
   if (target != nullptr && target->open_to().has(opposite(port))) [[likely]] {
     return target->room(now, {id_, index});
   }
@@ -43,24 +45,34 @@ Router* Router::beyond(Port port) {
   if (lane.meter() != nullptr) [[unlikely]] {
     observe(lane, port, wavelet, now);
   }
-
-  const Cycles arrival = now + latency(port);
-  if (port == Port::kRamp) {
-    lane.target(port)->push(wheel, wavelet.bound_for({}), arrival);
-    return;
-  }
-  engine_.wavelet_hops += is_link(port) ? 1 : 0;
-  Lane& next = *lane.next(port);
-  if (!next.open_to().has(opposite(port))) {
-    next_router(port).inspect_entry(lane.color, opposite(port), wavelet, arrival);
-  } else if (wavelet.is_plain()) {
-    next.admit(wheel, wavelet.bound_for(next.onward()), arrival);
-  } else if (const PortSet onward = next.onward() - PortSet{Port::kRamp};
-             next.ignores(wavelet) && !onward.empty()) {
-    next.admit(wheel, wavelet.bound_for(onward), arrival);
+  if (Queue& target = *lane.target(port); target.open_to().has(opposite(port))) [[likely]] {
+    deliver<Beats::kPossible>(engine_, wheel, target, port, wavelet, now);
   } else {
-    next_router(port).enter(next, opposite(port), wavelet, arrival);
+    send_to_be_inspected(lane, port, wavelet, now);
   }
+}
+
+void Router::send_to_be_inspected(const Lane& lane, Port port, Wavelet wavelet, Cycles now) {
+  engine_.wavelet_hops += is_link(port) ? 1 : 0;
+  next_router(port).inspect_entry(lane.color, opposite(port), wavelet, now, now + latency(port));
+}
+
+// For a wavelet that is `ready` to go where the way is unknown, or has to be inspected. That is
+// never done ahead of time. Returns when to look again, which is now if it has gone.
+Cycles Router::flow_with_care(Lane& lane, unsigned index, Port port, Cycles ready) {
+  const Cycles now = engine_.wheel.now();
+  if (is_link(port)) {
+    if (flowing_ports_.has(port) && arbiters_[number(port)].last_winner() != index) {
+      engine_.check_flow(at_, lane.color);
+    }
+    flowing_ports_.add(port);
+    arbiters_[number(port)].set_winner(index);
+  }
+  const Cycles room = ready > now ? ready : std::max(now, room_beyond(lane, index, port, now));
+  if (room == now) {
+    send_to_be_inspected(lane, port, lane.front(), now);
+  }
+  return room;
 }
 
 [[gnu::always_inline]] inline void Router::collect(Requests& requests, Bits lanes, Cycles now) {
@@ -177,9 +189,7 @@ void Router::release(Requests& requests, unsigned index, Cycles now) {
 }
 
 Cycles Router::step_in_full(Cycles now) {
-  if (routes_changed_) {
-    forget_routes(now);
-  }
+  heed_route_changes();
   return serve_lanes(awake() &= all_lanes(), now);
 }
 

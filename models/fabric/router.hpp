@@ -44,11 +44,23 @@ class Router final : public sc_core::sc_module {
   Cycles step(const Turn& turn);
   // The same, without the short way for the common case.
   Cycles step_in_full(Cycles now);
+  // The same while wavelets flow. It is in router_flow.hpp.
+  Cycles flow(const Turn& turn, Waker auto& waker);
+  [[nodiscard]] bool can_flow() const { return twins_ == 0; }
+  void prepare_to_flow();
+  void prefetch_flow(Reach reach, Bits lanes) const;
+  // For the start of a step.
+  void heed_route_changes() {
+    if (!changed_ports_.empty()) {
+      forget_routes(engine_.wheel.now());
+    }
+  }
   // Of `lanes`, which may name some that it does not have.
   void prefetch_state(Reach reach, Bits lanes) const;
   void prefetch_first_move(Bits lanes) const;
   // Ends every lease, with its acts before `now` done.
   void settle(Cycles now);
+  [[nodiscard]] bool is_empty() const;
   [[nodiscard]] bool has_leases() const { return leased_ != 0; }
   // Whether a wavelet here may yet leave by one of these links.
   [[nodiscard]] bool holds_wavelet_for(PortSet ports, Cycles now) const;
@@ -126,6 +138,13 @@ class Router final : public sc_core::sc_module {
   Cycles room_beyond(Lane& lane, unsigned index, Port port, Cycles now);
   Cycles inspect_beyond(Lane& lane, unsigned index, Port port, Cycles now);
   void send(Lane& lane, Port port, Cycles now);
+  template <Beats With>
+  void deliver(Engine& engine, Waker auto& waker, Queue& target, Port port, Wavelet wavelet,
+               Cycles now);
+  void send_to_be_inspected(const Lane& lane, Port port, Wavelet wavelet, Cycles now);
+  Cycles flow_lane(const Turn& turn, Waker auto& waker, unsigned index);
+  Cycles flow_in_full(const Turn& turn, Waker auto& waker, unsigned index);
+  [[gnu::noinline]] Cycles flow_with_care(Lane& lane, unsigned index, Port port, Cycles ready);
   void observe(Lane& lane, Port port, Wavelet wavelet, Cycles now);
 
   bool has_free_way(const Lane& lane, Cycles when);
@@ -140,8 +159,8 @@ class Router final : public sc_core::sc_module {
   void announce_route_change(Lane& lane);
   void forget_routes(Cycles now);
   Cycles inspect_room(Color color, Port from, Waiter sender, Cycles now);
-  void inspect_entry(Color color, Port from, Wavelet wavelet, Cycles arrival);
-  void enter(Lane& lane, Port from, Wavelet wavelet, Cycles arrival);
+  void inspect_entry(Color color, Port from, Wavelet wavelet, Cycles now, Cycles arrival);
+  void enter(Lane& lane, Port from, Wavelet wavelet, Cycles now, Cycles arrival);
   void turn_switch(Lane& lane, Cycles now);
 
   [[nodiscard]] bool link_is_wanted(Port port, Bits lanes, Cycles now) const;
@@ -172,6 +191,8 @@ class Router final : public sc_core::sc_module {
   Cycles full_steps_from_ = kNever;
   [[no_unique_address]] KeyedList<Color, Lane> lanes_;
   std::array<RoundRobin, kPorts> arbiters_;
+  // The ports beyond which a route has changed.
+  PortSet changed_ports_;
   ActorId id_;
   std::array<std::uint16_t, kPorts> latencies_{};
   // The lanes that have ever been routed to each of contested_ports().
@@ -191,7 +212,8 @@ class Router final : public sc_core::sc_module {
   PortSet piped_ports_;
   PortSet piped_in_;
   PortSet leased_ports_;
-  bool routes_changed_ = false;
+  // The links that a lane has flowed through. It is their arbiter's last winner.
+  PortSet flowing_ports_;
   // Whether any color has ever had a swap flag.
   bool swaps_ = false;
   Coord at_;

@@ -69,6 +69,12 @@ void Router::configure(Color color, const ColorConfig& config) {
     engine_.fault(at_, fmt::format("color {} is configured twice: as {}, and as {}", number(color),
                                    describe(find(color)->route), describe(config.route)));
   }
+  if (engine_.flows) {
+    engine_.check_disturbance(at_, color);
+    if (!lane_for(color).suspended) {
+      engine_.check_flow(at_, color);
+    }
+  }
   lift_pipes(config.swap_x || config.swap_y ? std::nullopt : std::optional{color});
   configured_ |= bit(number(color));
   engine_.merges = engine_.merges || config.route.rx.several();
@@ -77,6 +83,12 @@ void Router::configure(Color color, const ColorConfig& config) {
   lane.set_features(config);
   swaps_ = swaps_ || config.swap_x || config.swap_y;
   lane.route = config.switching.route(config.route);
+  if (!lane.has_beats() && !lane.head().full()) {
+    lane.forget_ports();
+    for (Bits& lanes : port_lanes_) {
+      lanes &= ~lane.own_bit();
+    }
+  }
   claim_ports(lane, config.switching.every_position(config.route).tx);
   for (const Port port : lane.route.tx) {
     feeds_[number(port)] = feeds_[number(port)] | lane.route.rx;
@@ -92,6 +104,9 @@ void Router::configure(Color color, const ColorConfig& config) {
 }
 
 void Router::leave_teardown(Color color) {
+  if (engine_.flows) {
+    engine_.check_disturbance(at_, color);
+  }
   Lane& lane = lane_for(color);
   lane.suspended = false;
   refresh_admission(lane);
@@ -123,7 +138,7 @@ void Router::announce_route_change(Lane& lane) {
   lane.forget_waiting_producer();
   for (const Port port : kRoutePorts) {
     if (Router* sender = sender_at(port)) {
-      sender->routes_changed_ = true;
+      sender->changed_ports_.add(is_link(port) ? opposite(port) : port);
       sender->full_steps_from_ = {};
       engine_.wheel.wake(sender->id_, engine_.wheel.now() + Cycles{sender < this ? 1 : 0});
     }
@@ -131,11 +146,15 @@ void Router::announce_route_change(Lane& lane) {
 }
 
 void Router::forget_routes(Cycles now) {
-  routes_changed_ = false;
+  const PortSet ports = std::exchange(changed_ports_, {});
+  Bits lanes = ports.has(Port::kRamp) ? all_lanes() : leased_;
   settle(now);
-  awake() = all_lanes();
-  for (Lane* lane : lanes()) {
-    lane->forget_next_lanes();
+  for (const Port port : ports - PortSet{Port::kRamp}) {
+    lanes |= port_lanes_[number(port)];
+  }
+  awake() |= lanes;
+  for (const unsigned index : EachBit{lanes}) {
+    lanes_[index].forget_next_lanes();
   }
 }
 
@@ -144,6 +163,19 @@ bool Router::holds_wavelet_for(PortSet ports, Cycles now) const {
     const Lane* routed = lane->arrival(now) != kNever ? find(lane->color) : nullptr;
     return routed != nullptr && !(routed->ports() & ports).empty();
   });
+}
+
+bool Router::is_empty() const {
+  return std::ranges::none_of(
+      lanes(), [](const Lane* lane) { return lane->has_beats() || lane->head().full(); });
+}
+
+void Router::prepare_to_flow() {
+  forget_ways(kAlongRow | kAlongColumn);
+  flowing_ports_ = {};
+  for (Lane* lane : lanes()) {
+    lane->partly_sent = false;
+  }
 }
 
 void Router::forget_ways(PortSet ports) {
@@ -164,6 +196,7 @@ Lane& Router::add_output_queue(int depth, Color color) {
   claim_ports(lane, {Port::kUpRamp});
   for (unsigned index = 0; index + 1 < lanes_.size(); ++index) {
     if (lanes_.keys()[index] == kOutputQueue && lanes_[index].color == color) {
+      engine_.check_flow(at_, color);
       lift_pipes(color);
       settle(engine_.wheel.now());
       engine_.wheel.wake(id_, engine_.wheel.now());
@@ -256,17 +289,16 @@ Cycles Router::inspect_room(Color color, Port from, Waiter sender, Cycles now) {
   return room;
 }
 
-void Router::inspect_entry(Color color, Port from, Wavelet wavelet, Cycles arrival) {
+void Router::inspect_entry(Color color, Port from, Wavelet wavelet, Cycles now, Cycles arrival) {
   const auto [first, second] = listeners(color, from);
   if (second != nullptr) {
     engine_.trains.refer(wavelet.train(), 1);
-    enter(*second, from, wavelet, arrival);
+    enter(*second, from, wavelet, now, arrival);
   }
-  enter(*first, from, wavelet, arrival);
+  enter(*first, from, wavelet, now, arrival);
 }
 
-void Router::enter(Lane& lane, Port from, Wavelet wavelet, Cycles arrival) {
-  const Cycles now = engine_.wheel.now();
+void Router::enter(Lane& lane, Port from, Wavelet wavelet, Cycles now, Cycles arrival) {
   Lane::Features* features = lane.features();
   const int position = features != nullptr ? features->config.switching.position : 0;
   PortSet ports = lane.route.tx;
@@ -316,6 +348,7 @@ void Router::enter(Lane& lane, Port from, Wavelet wavelet, Cycles arrival) {
 // one that turned the switch.
 void Router::turn_switch(Lane& lane, Cycles now) {
   const ColorConfig& config = lane.features()->config;
+  lane.heed(config.switching);
   const Route route = config.switching.route(config.route);
   if (route == lane.route) {
     return;

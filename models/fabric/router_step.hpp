@@ -7,6 +7,27 @@
 
 namespace wafersim {
 
+// Puts a wavelet into a queue that has room, and is open to it.
+template <Beats With>
+[[gnu::always_inline]] inline void Router::deliver(Engine& engine, Waker auto& waker, Queue& target,
+                                                   Port port, Wavelet wavelet, Cycles now) {
+  const Cycles arrival = now + latency(port);
+  if (port == Port::kRamp) {
+    target.push<With>(waker, wavelet.bound_for({}), arrival);
+    return;
+  }
+  engine.wavelet_hops += is_link(port) ? 1 : 0;
+  auto& next = static_cast<Lane&>(target);
+  if (wavelet.is_plain()) {
+    next.admit<With>(waker, wavelet.bound_for(next.onward()), arrival);
+  } else if (const PortSet onward = next.onward() - PortSet{Port::kRamp};
+             next.ignores(wavelet) && !onward.empty()) {
+    next.admit<With>(waker, wavelet.bound_for(onward), arrival);
+  } else {
+    next_router(port).enter(next, opposite(port), wavelet, now, arrival);
+  }
+}
+
 // The common move: a data wavelet of a simple lane, into a queue that takes it as it is.
 [[gnu::always_inline]] inline Router::Attempt Router::forward(const Turn& turn, Lane& lane,
                                                               unsigned index, Cycles& next_look) {
@@ -28,14 +49,17 @@ namespace wafersim {
       awake &= ~bit(index);
       if (arrival <= now) {
         target->await_room({id_, index});
-        stalled_ |= bit(index);
+        if (engine.glides) {
+          stalled_ |= bit(index);
+        }
       }
     }
     next_look = std::min(next_look, ready);
     return Attempt::kWaits;
   }
   const Wavelet wavelet = lane.head().wavelet;
-  if (!wavelet.is_plain()) [[unlikely]] {
+  if (!wavelet.is_plain() && (port == Port::kRamp || target->onward().has(Port::kRamp) ||
+                              !static_cast<Lane*>(target)->ignores(wavelet))) [[unlikely]] {
     return Attempt::kUnusual;
   }
 

@@ -50,6 +50,7 @@ class Trains {
   [[nodiscard]] bool exhausted() const {
     return unused_.empty() && trains_.size() == Wavelet::kMaxTrains;
   }
+  [[nodiscard]] bool none_open() const { return unused_.size() + 1 == trains_.size(); }
   // A train held by its sender. Ids must not be exhausted.
   TrainId open(std::int64_t length);
   Train& operator[](TrainId id) { return trains_[number(id)]; }

@@ -19,8 +19,13 @@
 
 namespace wafersim {
 
-// Where a PE has said that its wavelets will stay.
-enum class Promise : std::uint8_t { kNone, kColumn, kRow, kRowNeighbors };
+// What a PE has said of its wavelets. Within a launch it can only go on to a later one, and not
+// from kOwnLinks. kColumn and kRow are each followed by a stronger form.
+enum class Promise : std::uint8_t { kNone, kOwnLinks, kColumn, kColumnRoutes, kRow, kRowNeighbors };
+constexpr bool is_for_column(Promise promise) {
+  return promise == Promise::kColumn || promise == Promise::kColumnRoutes;
+}
+constexpr bool is_for_row(Promise promise) { return promise >= Promise::kRow; }
 
 // One row's part in one command.
 struct RowJob {
@@ -75,7 +80,8 @@ class MemcpyRow final : public sc_core::sc_module, public RowPort, public HostTr
   void note_promise(const RowJob& job, Promise earlier, Promise promise);
   // Whether all its PEs have made this one, in the last job posted.
   [[nodiscard]] bool promises(Promise promise) const {
-    const int stronger = promise == Promise::kRow ? promises_[number(Promise::kRowNeighbors)] : 0;
+    const bool has_stronger = promise == Promise::kColumn || promise == Promise::kRow;
+    const int stronger = has_stronger ? promises_[number(promise) + 1] : 0;
     return promises_[number(promise)] + stronger == placement_.core.width;
   }
   // Whether the PEs have finished all that has been posted.

@@ -22,6 +22,12 @@ enum class Op : std::uint8_t {
 };
 // clang-format on
 
+constexpr bool is_move(Op op) {
+  return op == Op::kMov16 || op == Op::kMov32 || op == Op::kFmovh || op == Op::kFmovs;
+}
+
+constexpr int bytes_moved_by(Op move) { return move < Op::kMov32 ? 2 : kWordBytes; }
+
 // PE memory holds values of every type, and the ALU sees them all as words.
 using MemoryWord [[gnu::may_alias]] = Word;
 

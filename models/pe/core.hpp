@@ -21,8 +21,8 @@ struct PeCore {
   // Has the main thread look for a task to run, once it is free.
   void call_main() const { awake() |= bit(kMainThreadBit); }
 
-  void check_local_task(TaskId task) const {
-    if (number(task) >= kTaskIds || program->task(task).kind != Program::TaskKind::kLocal) {
+  [[gnu::always_inline]] void check_local_task(TaskId task) const {
+    if (!program->is_local(task)) {
       refuse_activation(task);
     }
   }

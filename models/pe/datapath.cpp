@@ -16,7 +16,7 @@ const Thread* Datapath::sender_on(QueueId queue) const {
 std::int64_t Datapath::divert(const Queue& pipe, Queue& output) {
   for (const unsigned part : EachBit{live_}) {
     if (Thread& thread = at(part); thread.output() == &pipe) {
-      thread.divert(output);
+      thread.divert(output, 1);
       return thread.done();
     }
   }
@@ -44,7 +44,7 @@ Cycles Datapath::first_ready(Bits parts, Cycles now) {
 // Returns when to review the lease, if the thread gets one.
 std::optional<Cycles> Datapath::try_lease(Thread& thread, Cycles now) {
   // Whether a FIFO is found empty or full depends on who has the datapath in each cycle.
-  if (on_fifos_ != 0 || !ThreadLease::can_serve(core_, thread)) {
+  if (on_fifos_ != 0 || core_.engine.flows || !ThreadLease::can_serve(core_, thread)) {
     return std::nullopt;
   }
   const bool crowded = std::popcount(contenders(thread) & core_.awake()) > 1;
@@ -85,26 +85,23 @@ Datapath::Offer Datapath::offer_in_full(Thread& thread, Cycles now, Cycles next_
   return {.next_look = next_look, .taken = true};
 }
 
-// Runs a thread that is ready now for as long as nothing can take the datapath from it. A main
-// thread that is busy is put off for as long, and an idle one has nobody to call it. Returns when
-// to look again.
-template <Thread::Form F>
-Cycles Datapath::burst(Thread& thread, Cycles now) {
-  Cycles limit = core_.engine.undisturbed_until;
-  for (const unsigned part : EachBit{contenders(thread)}) {
-    limit = std::min(limit, at(part).earliest(now));
+Datapath::Turns Datapath::give_up_threads() {
+  for (const unsigned part : EachBit{std::exchange(live_, 0)}) {
+    if (InputQueue* input = at(part).inputs()[0]) {
+      input->being_read = false;
+    }
+    threads_[part % Thread::kPerPriority].reset();
   }
-  const Cycles cycles{thread.burst<F>(core_.engine, core_, now, (limit - now).count())};
-  burst_end_ = free_ = now + cycles;
-  core_.delay_main(now, cycles);
-  if (thread.at_milestone()) {
-    after_element(thread, free_ - 1_cycles);
-  }
-  const Cycles main = core_.main_is_called() ? core_.main_free : kNever;
-  return std::max(free_, std::min(main, first_ready(live_, now)));
+  return turns_;
 }
-template Cycles Datapath::burst<Thread::Form::kReceive>(Thread& thread, Cycles now);
-template Cycles Datapath::burst<Thread::Form::kSend>(Thread& thread, Cycles now);
+
+void Datapath::go_on_after_bursts(Cycles free, const Turns& turns) {
+  if (free != free_) {
+    burst_end_ = free_ = free;
+  }
+  turns_ = turns;
+  note_activity();
+}
 
 // Returns whether the operation has ended.
 bool Datapath::fire_in_full(Thread& thread, Cycles now) {
@@ -137,8 +134,9 @@ void Datapath::note_activity() const {
 
 Cycles Datapath::complete(Thread& thread, Cycles now) {
   const unsigned index = thread.index();
-  const InputQueue* input = thread.inputs()[0];
-  long_receive_ = long_receive_ || (input != nullptr && thread.done() >= input->own_capacity);
+  if (const InputQueue* input = thread.inputs()[0]) {
+    note_receive(*input, thread.done());
+  }
   thread.complete(core_);
   core_.call_main();
   if (index == kMainThread) {

@@ -15,6 +15,15 @@ class Datapath {
  public:
   // The main thread's synchronous operation runs in the place after the microthreads.
   static constexpr unsigned kMainThread = kMicrothreads;
+  static constexpr unsigned kMainPart = Thread::part_of(kMainThread, Priority::kMain);
+  // By priority.
+  using Turns = std::array<RoundRobin, 4>;
+
+  // The one of `parts` that is first in line.
+  [[nodiscard, gnu::always_inline]] static unsigned next_part(const Turns& turns, Bits parts) {
+    const unsigned priority = highest_bit(parts) / Thread::kPerPriority;
+    return turns[priority].peek(parts & (~Bits{0} << (priority * Thread::kPerPriority)));
+  }
 
   explicit Datapath(PeCore& core) : core_(core) {}
 
@@ -24,6 +33,9 @@ class Datapath {
   bool take_main_result() { return std::exchange(main_completed_, true); }
   // True, once, after an operation has taken enough words to fill an input queue.
   bool take_note_of_long_receive() { return std::exchange(long_receive_, false); }
+  void note_receive(const InputQueue& input, std::int64_t words) {
+    long_receive_ = long_receive_ || words >= input.own_capacity;
+  }
   // Null if that thread has no live operation.
   [[nodiscard]] Thread* thread(unsigned index) const { return threads_[index].get(); }
   // The live threads, by index.
@@ -48,15 +60,19 @@ class Datapath {
   Cycles step(const Turn& turn, PeCore& core, Cycles next_look, bool host_copies);
   // The thread that will be offered the next cycle first, if any.
   [[nodiscard, gnu::always_inline]] const Thread* next_thread(Bits awake) const {
-    return (live_ & awake) != 0 ? &at(next_part(live_ & awake)) : nullptr;
+    return (live_ & awake) != 0 ? &at(next_part(turns_, live_ & awake)) : nullptr;
   }
   // Tells the engine of its activity so far, which the short ways leave out.
   void note_activity() const;
   // When the element in progress is done.
   [[nodiscard]] Cycles free() const { return free_; }
 
-  // Only for a PE whose main thread nothing but its own threads can call.
-  void allow_bursts(bool allowed) { may_burst_ = allowed; }
+  // For a Runner. Whether the PE has nothing to do before the datapath is free.
+  [[nodiscard]] bool can_be_put_off(Cycles now) const {
+    return free_ <= std::max({now, core_.main_free, burst_end_});
+  }
+  Turns give_up_threads();
+  void go_on_after_bursts(Cycles free, const Turns& turns);
   // The PE has already run the cycles before this one.
   [[nodiscard]] Cycles burst_end() const { return burst_end_; }
 
@@ -67,9 +83,6 @@ class Datapath {
   void end_lease(Cycles now);
 
  private:
-  static constexpr unsigned kMainPart =
-      (number(Priority::kMain) * Thread::kPerPriority) + kMainThread;
-
   // What came of offering this cycle to a thread.
   struct Offer {
     Cycles next_look;
@@ -77,10 +90,6 @@ class Datapath {
   };
 
   [[nodiscard]] Thread& at(unsigned part) const { return *threads_[part % Thread::kPerPriority]; }
-  [[nodiscard, gnu::always_inline]] unsigned next_part(Bits parts) const {
-    const unsigned priority = highest_bit(parts) / Thread::kPerPriority;
-    return turns_[priority].peek(parts & (~Bits{0} << (priority * Thread::kPerPriority)));
-  }
   // The parts of lower priority.
   [[nodiscard]] static Bits below(const Thread& thread) {
     return lowest_bits(thread.part() - thread.index());
@@ -98,8 +107,6 @@ class Datapath {
   Offer offer(const Turn& turn, PeCore& core, Thread& thread, Cycles next_look, bool host_copies);
   template <Thread::Form F>
   Offer offer_shortly(const Turn& turn, PeCore& core, Thread& thread);
-  template <Thread::Form F>
-  Cycles burst(Thread& thread, Cycles now);
   Offer offer_in_full(Thread& thread, Cycles now, Cycles next_look, bool host_copies);
   Cycles after_element(Thread& thread, Cycles now);
   bool fire_in_full(Thread& thread, Cycles now);
@@ -114,9 +121,7 @@ class Datapath {
   std::uint16_t on_fifos_ = 0;
   bool main_completed_ = true;
   bool long_receive_ = false;
-  bool may_burst_ = false;
-  // By priority.
-  std::array<RoundRobin, 4> turns_;
+  Turns turns_;
   std::array<std::unique_ptr<Thread>, kMicrothreads + 1> threads_;
 };
 
@@ -128,11 +133,6 @@ template <Thread::Form F>
   if (const Cycles ready = thread.ready<F>(core, now); ready > now) [[unlikely]] {
     awake &= ready >= kNever ? ~bit(thread.part()) : ~Bits{0};
     return {.next_look = ready, .taken = false};
-  }
-  if constexpr (F != Thread::Form::kRelay) {
-    if (may_burst_ && thread.operation().copies()) {
-      return {.next_look = burst<F>(thread, now), .taken = true};
-    }
   }
   free_ = now + 1_cycles;
   core.delay_main(now, 1_cycles);
@@ -171,7 +171,7 @@ template <Thread::Form F>
     if (priority <= number(Priority::kMain) && core.main_free > now) {
       return std::min(next_look, core.main_free);
     }
-    const unsigned part = next_part(rest);
+    const unsigned part = next_part(turns_, rest);
     const auto [when, taken] = offer(turn, core, at(part), next_look, host_copies);
     if (taken) [[likely]] {
       turns_[priority].set_winner(part);

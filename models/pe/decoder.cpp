@@ -254,6 +254,14 @@ template void Decoder::start_transfer<MemoryDsd, FabricIn>(const Instruction&, c
 template void Decoder::start_transfer<FabricOut, MemoryDsd>(const Instruction&, const Async&);
 template void Decoder::start_transfer<FabricOut, Scalar>(const Instruction&, const Async&);
 
+void Decoder::resume(const Instruction& instruction, const Async& async, Cycles start,
+                     std::int64_t done) {
+  const Cycles main_free = core_.main_free;
+  issue(instruction, async);
+  core_.main_free = main_free;
+  datapath_.thread(microthread_for(resolve(instruction).operands(), async))->resume(start, done);
+}
+
 void Decoder::start_any(const Instruction& instruction, const Async& async) {
   const Resolved resolved = resolve(instruction);
   const std::int64_t length = length_of(resolved.operands());

@@ -20,6 +20,8 @@ class Decoder {
   // datapath, which is a fault unless `may_wait`.
   void issue(const Instruction& instruction, bool may_wait);
   void issue(const Instruction& instruction, const Async& async);
+  // Makes a thread for a transfer that has begun in a sprint.
+  void resume(const Instruction& instruction, const Async& async, Cycles start, std::int64_t done);
 
   // With `save_address`, each operation moves the register on past the elements that it covered.
   void load_register(Register target, const Operand& descriptor, bool save_address);

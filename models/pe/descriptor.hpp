@@ -114,6 +114,14 @@ struct ArrayRef {
   ArrayId id{};
   std::int32_t address = 0;
   std::int32_t bytes = 0;
+
+  // Whether an element of that size lies at `offset`, and whether it is aligned too.
+  [[nodiscard, gnu::always_inline]] bool spans(std::int64_t offset, int size) const {
+    return offset >= 0 && offset + size <= bytes;
+  }
+  [[nodiscard, gnu::always_inline]] bool holds(std::int64_t offset, int size) const {
+    return spans(offset, size) && ((offset | address) & (size - 1)) == 0;
+  }
 };
 
 template <class T>

@@ -34,7 +34,8 @@ void HostAgent::end_launch() {
 }
 
 void HostAgent::make(Promise promise) {
-  if (job_ != nullptr && job_->command->kind == CommandKind::kLaunch && promise > promise_) {
+  if (job_ != nullptr && job_->command->kind == CommandKind::kLaunch && promise > promise_ &&
+      promise_ != Promise::kOwnLinks) {
     row_.note_promise(*job_, std::exchange(promise_, promise), promise);
   }
 }

@@ -20,6 +20,7 @@ class HostAgent {
   const Command& take_command();
   // The command that blocks the stream, if any.
   [[nodiscard]] const RowJob* job() const { return job_; }
+  [[nodiscard]] bool row_is_done() const { return row_.is_done(); }
   [[nodiscard]] std::int64_t words_done() const { return done_; }
 
   // Both take effect when the main thread has paid for its work so far.

@@ -39,6 +39,17 @@ std::int64_t element_offset(const MemoryDsd& dsd, std::int64_t element, int elem
   return dsd.offset + (offset * element_bytes);
 }
 
+std::variant<MemoryDsd, Scalar> Operation::elements_of(std::size_t operand) const {
+  const Access& access = access_[operand];
+  if (!access.in_memory()) {
+    return Scalar{static_cast<Word>(access.offset)};
+  }
+  return MemoryDsd{.array = access.array,
+                   .offset = access.offset,
+                   .extents = {length_},
+                   .strides = {access.stride}};
+}
+
 void Operation::refuse_length(const PeCore& core, std::int64_t length) const {
   core.fault(fmt::format("{} has length {}; an operation takes 1 to {} elements", info().name,
                          length, kEndless - 1));

@@ -28,18 +28,6 @@ inline constexpr Bits kStreams = kKinds<FabricIn, FabricOut, Fifo>;
 // The byte offset in its array of a descriptor's element.
 std::int64_t element_offset(const MemoryDsd& dsd, std::int64_t element, int element_bytes);
 
-// Evenly spaced elements.
-template <class Byte>
-struct Walk {
-  Byte* at;
-  std::ptrdiff_t step;
-  int bytes;
-
-  Byte* next() { return std::exchange(at, at + step); }
-};
-template <class Byte>
-Walk(Byte*, std::ptrdiff_t, int) -> Walk<Byte>;
-
 class Operation {
  public:
   // Faults if the instruction is malformed or leaves an array. It is in operation_setup.hpp.
@@ -47,6 +35,7 @@ class Operation {
   Operation(const PeCore& core, const Instruction& instruction, Operands<Kinds...> operands,
             std::int64_t length);
 
+  [[nodiscard]] Op op() const { return op_; }
   [[nodiscard]] const OpInfo& info() const { return info_of(op_); }
   // Of an endless operation, it is never reached.
   [[nodiscard]] std::int64_t length() const { return length_; }
@@ -79,16 +68,8 @@ class Operation {
   }
   // Whether its result is its source.
   [[nodiscard]] bool copies() const { return copies_; }
-  // For a plain copy: its elements from `element` on, in a source or destination that is no stream.
-  [[nodiscard]] Walk<const std::byte> source_from(const PeCore& core, std::int64_t element) const {
-    const Access& source = access_[1];
-    return source.in_memory()
-               ? walk(core.memory.read(source.array), 1, element)
-               : Walk{reinterpret_cast<const std::byte*>(&source.offset), 0, kWordBytes};
-  }
-  [[nodiscard]] Walk<std::byte> dest_from(PeCore& core, std::int64_t element) const {
-    return walk(core.memory.write(access_[0].array), 0, element);
-  }
+  // An operand that is a scalar, or lies in memory in one loop.
+  [[nodiscard]] std::variant<MemoryDsd, Scalar> elements_of(std::size_t operand) const;
   // `out` takes the results unless the destination is memory.
   void compute(PeCore& core, std::int64_t first, std::int64_t count,
                std::array<const Word*, 2> streamed, Word* out) const;
@@ -127,12 +108,6 @@ class Operation {
                           access.bytes);
     }
     return access.kind == Kind::kStream ? streamed : static_cast<Word>(access.offset);
-  }
-
-  template <class Byte>
-  [[nodiscard]] Walk<Byte> walk(Byte* array, std::size_t operand, std::int64_t element) const {
-    const Access& access = access_[operand];
-    return {array + offset<true>(operand, element), access.stride * access.bytes, access.bytes};
   }
 
   [[noreturn]] void refuse_length(const PeCore& core, std::int64_t length) const;

@@ -10,9 +10,7 @@ namespace wafersim {
 [[gnu::always_inline]] inline void Operation::check_bounds(const PeCore& core, std::size_t operand,
                                                            std::int64_t element) const {
   const Access& access = access_[operand];
-  const ArrayRef& array = core.program->array(access.array);
-  const std::int64_t at = offset(operand, element);
-  if (at < 0 || at + access.bytes > array.bytes || ((at | array.address) & (access.bytes - 1)) != 0)
+  if (!core.program->array(access.array).holds(offset(operand, element), access.bytes))
       [[unlikely]] {
     refuse_element(core, operand, element);
   }
@@ -48,7 +46,7 @@ template <class... Kinds>
     : length_(length == kEndless ? -1 : static_cast<std::int32_t>(length)),
       scalar_(instruction.scalar),
       op_(instruction.op),
-      copies_(op_ == Op::kMov16 || op_ == Op::kMov32 || op_ == Op::kFmovh || op_ == Op::kFmovs) {
+      copies_(is_move(op_)) {
   constexpr Bits kReadable = kKinds<MemoryDsd, FabricIn, Fifo, Scalar>;
   const auto& [dest, a, b] = operands;
   const OpInfo& shape = info();

@@ -39,7 +39,13 @@ void Pe::load_program(const Program& program) {
   }
 }
 
+void Pe::start_thread(const Instruction& instruction, const Async& async) {
+  take_threads_back();
+  decoder_.issue(instruction, async);
+}
+
 Pe::Wait Pe::wait() {
+  take_threads_back();
   // Stopping now and then lets a limit on cycles end a task that never does.
   constexpr Cycles kLongestRunAhead{1 << 20};
   const Cycles debt = core_.main_free - core_.now();
@@ -79,6 +85,7 @@ void Pe::block(TaskId task) {
 }
 
 void Pe::unblock(TaskId task) {
+  take_threads_back();
   check_task(task);
   core_.tasks.unblock(task);
   charge(costs().task_control);
@@ -91,8 +98,15 @@ void Pe::promise_to_stay_in_column() {
   }
 }
 
+void Pe::promise_to_keep_column_routes() {
+  if (!listens()) {
+    host_.make(Promise::kColumnRoutes);
+  }
+}
+
 void Pe::promise_to_stay_in_row() {
-  if (host_.promise() == Promise::kColumn && (!datapath_.idle() || listens())) {
+  take_threads_back();
+  if (is_for_column(host_.promise()) && (!datapath_.idle() || listens())) {
     fault("it turns from its column to its row while an operation or a data task is live");
   }
   host_.make(Promise::kRow);
@@ -101,20 +115,19 @@ void Pe::promise_to_stay_in_row() {
 void Pe::promise_to_talk_to_row_neighbors() {
   promise_to_stay_in_row();
   host_.make(Promise::kRowNeighbors);
-  datapath_.allow_bursts(host_.job() != nullptr && !core_.program->has_data_tasks());
 }
 
 void Pe::unblock_cmd_stream() {
-  if (host_.promise() == Promise::kColumn) {
+  take_threads_back();
+  if (is_for_column(host_.promise())) {
     fault("it unblocks the command stream while it has promised to stay in its column");
   }
   charge(costs().task_control);
   host_.end_launch();
-  datapath_.allow_bursts(false);
   // On a large wafer other PEs have yet to begin, and can use the memory of its idle queues.
   if (datapath_.take_note_of_long_receive()) {
     for (InputQueue* input : ramp_.inputs()) {
-      input->trim(core_.now());
+      input->trim(core_.engine.shared_now());
     }
   }
 }

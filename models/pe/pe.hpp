@@ -12,6 +12,7 @@
 #include "models/pe/counter.hpp"
 #include "models/pe/decoder.hpp"
 #include "models/pe/host_agent.hpp"
+#include "models/pe/runner.hpp"
 
 namespace wafersim {
 
@@ -63,16 +64,22 @@ class Pe final : public sc_core::sc_module {
   }
 
   // Operations bind their queues as they need them. This does so ahead of time.
-  void bind_input_queue(QueueId queue, Color color) { ramp_.input(color, queue); }
+  void bind_input_queue(QueueId queue, Color color) {
+    take_threads_back();
+    ramp_.input(color, queue);
+  }
 
   // Vector operations: on memory alone, synchronous, and on a microthread.
   void compute(const Instruction& instruction) { decoder_.issue(instruction, false); }
   Wait run(const Instruction& instruction) {
+    take_threads_back();
     decoder_.issue(instruction, true);
     return wait();
   }
-  void start(const Instruction& instruction, const Async& async = {}) {
-    decoder_.issue(instruction, async);
+  [[gnu::always_inline]] void start(const Instruction& instruction, const Async& async = {}) {
+    if (runner_ == nullptr || !runner_->restart(core_, instruction, async)) {
+      start_thread(Instruction{instruction}, Async{async});
+    }
   }
   void load_register(Register target, const Operand& descriptor, bool save_address = false) {
     decoder_.load_register(target, descriptor, save_address);
@@ -106,6 +113,12 @@ class Pe final : public sc_core::sc_module {
   // It talks only with its column, and does not unblock the command stream, until it makes a
   // promise above. By then its operations have completed, and the queues for its row are bound.
   void promise_to_stay_in_column();
+  // Besides, its routes change only by their switches, and no queue changes its color. Each link
+  // carries one color, each color has one output queue, and nothing is torn down.
+  void promise_to_keep_column_routes();
+  // In place of those: each link carries one color, each color has one output queue, and no queue
+  // changes its color. A route is rewritten only while its color is torn down.
+  void promise_to_share_no_link() { host_.make(Promise::kOwnLinks); }
 
   // The PE's own router.
   Task set_color_config(Color color, ColorConfig config);
@@ -126,11 +139,31 @@ class Pe final : public sc_core::sc_module {
   Cycles step(const Turn& turn);
   // The same, without the short way for the common case.
   Cycles step_in_full(Cycles now);
+  // For a sprint. Returns false if more than transfers could keep it busy.
+  bool lend_threads(Runner& runner);
+  [[nodiscard]] bool has_lent_threads() const { return runner_ != nullptr; }
+  void take_threads_back() {
+    if (runner_ != nullptr) {
+      std::exchange(runner_, nullptr)->hand_back(core_, decoder_, datapath_);
+      core_.call_main();
+    }
+  }
+  // While they are lent: when the main thread has something to run, and the running of it. That
+  // returns false if run_main() has more to do.
+  [[nodiscard]] Cycles next_task() const {
+    const Bits reasons =
+        core_.tasks.runnable() | reinterpret_cast<std::uintptr_t>(resume_.address());
+    return Cycles{core_.main_free.count() |
+                  (kNever.count() & -static_cast<std::int64_t>(reasons == 0))};
+  }
+  bool run_task(Cycles now);
+  Cycles run_main(Cycles now);
   void prefetch_state(Reach reach) const;
   // Ends any lease, with its elements before `now` done.
   void settle(Cycles now);
   void report(Statistics& statistics, Cycles end);
   [[nodiscard]] const PeCore& core() const { return core_; }
+  [[nodiscard]] PeCore& core() { return core_; }
   [[nodiscard]] const Ramp& ramp() const { return ramp_; }
   [[nodiscard]] const Datapath& datapath() const { return datapath_; }
   [[nodiscard]] Datapath& datapath() { return datapath_; }
@@ -152,13 +185,15 @@ class Pe final : public sc_core::sc_module {
     }
   };
 
+  void start_thread(const Instruction& instruction, const Async& async);
   Wait wait();
   [[nodiscard]] std::size_t checked(ArrayRef array, std::int64_t index, int size) const;
   std::size_t access(ArrayRef array, int index, int size);
   void check_task(TaskId task) const;
 
   [[nodiscard]] Gap main_gap() const;
-  Cycles run_main(Cycles now);
+  TaskId switch_task(const Candidates& ready, Cycles now);
+  void end_turn(Cycles now);
   void check_for_spin(Cycles now);
   Cycles main_due(Cycles now);
   // Whether an input queue may have a wavelet for a task.
@@ -175,12 +210,13 @@ class Pe final : public sc_core::sc_module {
   Task serve_command();
   Task serve_teardowns();
 
-  std::coroutine_handle<> resume_;
-  Task running_;
-  std::int64_t runs_ = 0;
   Cycles runs_since_;
   bool hears_teardown_ = false;
   Ramp ramp_;
+  std::coroutine_handle<> resume_;
+  Task running_;
+  std::int64_t runs_ = 0;
+  Runner* runner_ = nullptr;
   PeCore core_;
   Datapath datapath_;
   HostAgent host_;

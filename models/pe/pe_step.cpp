@@ -1,11 +1,12 @@
 // One cycle of a PE: the main thread picks and runs tasks, and then the datapath moves one element.
+#include "models/pe/pe_step.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "base/errors.hpp"
 #include "models/fabric/control.hpp"
-#include "models/pe/pe.hpp"
 
 namespace wafersim {
 
@@ -63,6 +64,15 @@ Cycles Pe::step_in_full(Cycles now) {
                          : next_look;
 }
 
+bool Pe::lend_threads(Runner& runner) {
+  // Only its own threads may call its main thread. After its launch, the host's next command can.
+  const bool is_at_rest = datapath_.idle() && next_task() == kNever;
+  const bool is_left_alone =
+      !listens() && teardown_due() == kNever && (host_.job() != nullptr || is_at_rest);
+  runner_ = is_left_alone && runner.take_over(core_, ramp_, datapath_) ? &runner : nullptr;
+  return runner_ != nullptr;
+}
+
 void Pe::settle(Cycles now) {
   if (datapath_.leased()) {
     datapath_.end_lease(now);
@@ -109,26 +119,20 @@ Cycles Pe::run_main(Cycles now) {
       if (ready.tasks == 0) {
         break;
       }
-      const TaskId task = core_.tasks.pick(ready.tasks, ready.high_priority);
+      const TaskId task = switch_task(ready, now);
       if (instruments != nullptr) [[unlikely]] {
         instruments->meter(at()).task = task;
         instruments->meter(at()).task_start = now;
       }
-      core_.main_free = now + costs().task_switch;
       running_ = enter(task, now);
       running_.start();
     }
     core_.note_busy(gap, {});
-    if (running_.done()) {
-      running_ = {};
-      if (instruments != nullptr) [[unlikely]] {
-        const PeMeter& meter = instruments->meter(at());
-        instruments->record(TaskSpan{at(), meter.task, meter.task_start, core_.main_free});
-      }
+    if (instruments != nullptr && running_.done()) [[unlikely]] {
+      const PeMeter& meter = instruments->meter(at());
+      instruments->record(TaskSpan{at(), meter.task, meter.task_start, core_.main_free});
     }
-    if (++runs_ >= core_.engine.config.limits.spin) [[unlikely]] {
-      check_for_spin(now);
-    }
+    end_turn(now);
   }
   const Cycles due = main_due(now);
   core_.awake() &= due == kNever ? ~bit(kMainThreadBit) : ~Bits{0};
@@ -136,6 +140,7 @@ Cycles Pe::run_main(Cycles now) {
 }
 
 void Pe::check_for_spin(Cycles now) {
+  take_threads_back();
   if (core_.engine.last_movement < runs_since_) {
     throw LimitReached(fmt::format(
         "PE ({}, {}) has run tasks {} times since cycle {} while no wavelet or host command moved "

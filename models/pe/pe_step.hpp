@@ -16,6 +16,32 @@ namespace wafersim {
   return datapath_.step(turn, core_, main_is_called ? core_.main_free : kNever, false);
 }
 
+[[gnu::always_inline]] inline TaskId Pe::switch_task(const Candidates& ready, Cycles now) {
+  core_.main_free = now + costs().task_switch;
+  return core_.tasks.pick(ready.tasks, ready.high_priority);
+}
+
+// After a task has ended, or begun to wait.
+[[gnu::always_inline]] inline void Pe::end_turn(Cycles now) {
+  if (running_.done()) {
+    running_ = {};
+  }
+  if (++runs_ >= core_.engine.config.limits.spin) [[unlikely]] {
+    check_for_spin(now);
+  }
+}
+
+[[gnu::always_inline]] inline bool Pe::run_task(Cycles now) {
+  if (resume_) [[unlikely]] {
+    return false;
+  }
+  const TaskId task = switch_task({core_.tasks.runnable(), core_.program->high_priority()}, now);
+  running_ = core_.program->task(task).body(*this, 0);
+  running_.start();
+  end_turn(now);
+  return runner_ != nullptr && core_.main_free > now;
+}
+
 [[gnu::always_inline]] inline void Pe::prefetch_state(Reach reach) const {
   if (reach == Reach::kItself) {
     prefetch_beyond<sc_module>(*this);

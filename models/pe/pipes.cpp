@@ -13,10 +13,10 @@ Chain Pipes::chain_of(const Way& way) const {
 }
 
 void Pipes::try_to_lay(Coord sender, Lane& output) {
-  const Cycles now = engine_.wheel.now();
+  const Cycles now = engine_.shared_now();
   Router& router = pe(sender).ramp().router();
   Lane* first = router.pipeable_lane(output.color, Port::kRamp);
-  if (!laying_ || first == nullptr || !router.can_lend_link(output, *first, now)) {
+  if (!laying_ || engine_.flows || first == nullptr || !router.can_lend_link(output, *first, now)) {
     return;
   }
   const Port port = *first->onward().begin();
@@ -33,7 +33,7 @@ void Pipes::try_to_lay(Coord sender, Lane& output) {
   if (chain.can_join(now)) {
     input.carried = chain.join(scratch_);
     engine_.wavelet_hops += input.carried;
-    input.pipe_latency = static_cast<std::uint16_t>(chain.latency().count());
+    input.latency = static_cast<std::uint16_t>(chain.latency().count());
     output.set_pipe(&input);
     router.lend_link(port, output, *first);
   }
@@ -71,7 +71,7 @@ void Pipes::lift(Coord sender, Port port, ActorId actor, Cycles now, bool in_ste
   const int uncrossed =
       chain_of(way).split(engine_, {near_turn, near_turn, next_turn(beyond.id())}, scratch_);
   output.set_pipe(nullptr);
-  input.pipe_latency = 0;
+  input.latency = static_cast<std::uint16_t>(engine_.config.fabric.ramp_latency.count());
   engine_.wavelet_hops += sending - uncrossed;
   router.take_link_back(port, way.first, input.carried + sending > uncrossed);
 

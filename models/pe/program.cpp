@@ -88,7 +88,6 @@ TaskId Program::bind_data_task(Color color, std::optional<QueueId> queue, Wavele
   const auto id = static_cast<TaskId>(by_queue ? number(queue.value_or(QueueId{})) : number(color));
   bind(id, TaskKind::kData, std::move(body));
   inputs_.push_back({color, queue});
-  has_data_tasks_ = true;
   return id;
 }
 

@@ -126,8 +126,10 @@ class Program {
   [[nodiscard]] const ArrayInfo* array_at(std::int32_t address) const;
   [[nodiscard]] std::span<const FifoInfo> fifos() const { return fifos_; }
   [[nodiscard]] const TaskInfo& task(TaskId id) const { return tasks_[number(id)]; }
+  [[nodiscard, gnu::always_inline]] bool is_local(TaskId id) const {
+    return number(id) < kTaskIds && task(id).kind == TaskKind::kLocal;
+  }
   [[nodiscard]] std::span<const DataTaskInfo> inputs() const { return inputs_; }
-  [[nodiscard]] bool has_data_tasks() const { return has_data_tasks_; }
   [[nodiscard]] const std::map<Color, LocalTask>& teardown_handlers() const {
     return teardown_handlers_;
   }
@@ -158,7 +160,6 @@ class Program {
   Bits blocked_ = 0;
   Bits unblocked_ = 0;
   Bits high_priority_ = 0;
-  bool has_data_tasks_ = false;
   std::optional<std::string> objection_;
 };
 

@@ -62,6 +62,7 @@ InputQueue& Ramp::bind_input(Color color, std::optional<QueueId> id) {
 
   queue = inputs_.find_if([id](Key each) { return each.id == id; });
   if (queue != nullptr) {
+    core_.engine.check_flow(core_.at, queue->color);
     router_.connect_ramp(queue->color, nullptr);
     if (queue->being_read || queue->size(core_.now()) != 0) {
       core_.fault(fmt::format("input queue {} is wanted for color {} while color {} is using it",
@@ -94,7 +95,9 @@ Lane& Ramp::output(Color color, QueueId id) {
 Queue& Ramp::outlet(Lane& output, const FabricOut& out) {
   PipeKeeper* pipes = core_.engine.pipes;
   if (out.control || out.advance_switch) {
-    core_.engine.check_disturbance(core_.at, out.color);
+    if (!core_.engine.flows) {
+      core_.engine.check_disturbance(core_.at, out.color);
+    }
     router_.lift_pipes(out.color);
   } else if (output.pipe() == nullptr && pipes != nullptr) {
     pipes->try_to_lay(core_.at, output);

@@ -15,7 +15,8 @@ class InputQueue final : public Queue {
  public:
   InputQueue(const Engine& engine, int capacity, ActorId pe)
       : Queue(engine, capacity, {pe, kNobody}),
-        own_capacity(static_cast<std::uint16_t>(capacity)) {}
+        own_capacity(static_cast<std::uint16_t>(capacity)),
+        latency(static_cast<std::uint16_t>(engine.config.fabric.ramp_latency.count())) {}
 
   // Pops the front wavelet, and gives its word.
   Word take(Engine& engine, Cycles now) {
@@ -23,16 +24,22 @@ class InputQueue final : public Queue {
     pop(engine.wheel, now);
     return word;
   }
+  // For words that ended operations have sent into its pipe.
+  void count_carried(Engine& engine, std::int64_t words) {
+    carried += words;
+    engine.wavelet_hops += words;
+  }
 
   Color color{};
   // The id whose blocked bit holds this queue's wavelets back from tasks.
   TaskId data_task{};
   // Whether a live operation reads it, in which case no task does.
   bool being_read = false;
-  // While it is a pipe: its capacity otherwise, the time from its sender, and the words that ended
-  // operations have sent over the link. Those count as hops already.
+  // What it holds while it is no pipe.
   const std::uint16_t own_capacity;
-  std::uint16_t pipe_latency = 0;
+  // The time from its router, or from the sender into its pipe.
+  std::uint16_t latency;
+  // The words that ended operations have sent into its pipe. Those count as hops already.
   std::int64_t carried = 0;
 };
 

@@ -21,7 +21,7 @@ class TaskPicker {
   [[nodiscard]] Bits unblocked() const { return ~blocked_; }
 
   // Takes ids in ascending turn, those of high priority first. `candidates` must not be empty.
-  TaskId pick(Bits candidates, Bits high_priority) {
+  [[gnu::always_inline]] TaskId pick(Bits candidates, Bits high_priority) {
     const Bits urgent = candidates & high_priority;
     const unsigned id = urgent != 0 ? high_turn_.pick(urgent) : low_turn_.pick(candidates);
     activated_ &= ~bit(id);

@@ -62,10 +62,8 @@ void Thread::complete(PeCore& core) {
       input->alert(Queue::kNobody);
     }
   }
-  // No pipe is as short as an output queue.
-  if (latency_ > 1) {
-    static_cast<InputQueue*>(output_)->carried += done_;
-    core.engine.wavelet_hops += done_;
+  if (is_piped()) {
+    static_cast<InputQueue*>(output_)->count_carried(core.engine, done_);
   }
   core.engine.trains.refer(train_, -Trains::kHold);
 }

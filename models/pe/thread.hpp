@@ -43,6 +43,9 @@ class Thread final : public Recycled {
   [[nodiscard]] unsigned index() const { return part_ % kPerPriority; }
   // Its bit in Wheel::awake().
   [[nodiscard]] unsigned part() const { return part_; }
+  static constexpr unsigned part_of(unsigned index, Priority priority) {
+    return index + (number(priority) * kPerPriority);
+  }
   [[nodiscard]] const Operation& operation() const { return operation_; }
   // By source. A thread with one input has it in the first place.
   [[nodiscard]] std::array<InputQueue*, 2> inputs() const {
@@ -53,6 +56,22 @@ class Thread final : public Recycled {
   [[nodiscard]] Cycles latency() const { return Cycles{latency_}; }
   [[nodiscard]] Color color() const { return color_; }
   [[nodiscard]] QueueId queue() const { return queue_; }
+  [[nodiscard]] FabricOut out() const {
+    return {.color = color_, .queue = queue_, .control = control_, .index = index_stamp_};
+  }
+  // No pipe is as short as an output queue.
+  [[nodiscard]] bool is_piped() const { return latency_ > 1; }
+  // What an element becomes as it goes up the ramp.
+  static constexpr Wavelet wavelet_of(Word element, int bytes, std::uint16_t index, bool control) {
+    const Word word = bytes == kWordBytes ? element : join_halves(index, low_half(element));
+    return (control ? Wavelet::control(word) : Wavelet::data(word)).bound_for(kUp);
+  }
+  // Whether it is a plain send or receive with no train, whose end at most activates a task.
+  [[nodiscard]] bool only_copies() const {
+    return plain_ && operation_.copies() && (input_ == nullptr || output_ == nullptr) &&
+           train_ == kNoTrain && !unblock_;
+  }
+  [[nodiscard]] std::optional<TaskId> activates() const { return activate_; }
   [[nodiscard]] Cycles start() const { return start_; }
   [[nodiscard]] std::int64_t done() const { return done_; }
   [[nodiscard]] bool finished() const {
@@ -83,19 +102,6 @@ class Thread final : public Recycled {
     }
     return ready;
   }
-  // It cannot be ready before this, whatever its neighbors do from `now` on.
-  [[nodiscard, gnu::always_inline]] Cycles earliest(Cycles now) const {
-    Cycles ready = start_;
-    if (input_ != nullptr && !input_->has_beats()) {
-      const Slot& head = input_->head();
-      ready = std::max(ready, head.full() ? head.arrival() : now + Cycles{input_->pipe_latency});
-    }
-    if (output_ != nullptr && output_->has_ring() && !output_->has_beats()) {
-      const Slot& tail = output_->tail();
-      ready = std::max(ready, tail.full() ? now + output_->credit_delay() : tail.credit());
-    }
-    return ready;
-  }
   [[gnu::always_inline]] void prefetch_state(Reach reach) const {
     if (reach == Reach::kOnePointer) {
       prefetch(this);
@@ -109,19 +115,21 @@ class Thread final : public Recycled {
       reach == Reach::kTwoPointers ? prefetch(output_) : prefetch(&output_->tail());
     }
   }
-  // For when its pipe is lifted.
-  void divert(Queue& output) {
+  // For when a pipe is laid or lifted under it.
+  void divert(Queue& output, std::uint16_t latency) {
     output_ = &output;
-    latency_ = 1;
+    latency_ = latency;
+  }
+  // For one that began in a sprint.
+  void resume(Cycles start, std::int64_t done) {
+    start_ = start;
+    done_ = done;
+    choose_form();
   }
   // Whether a FIFO is empty or full against it, which the FIFO then remembers.
   [[nodiscard]] bool fifo_refuses() const;
   template <Form F>
   void fire(Engine& engine, PeCore& core, Cycles now);
-  // For a short way that copies: moves one word in each cycle from `now` on, for as long as its
-  // queue is known to allow that, up to `most` or its milestone. Returns how many.
-  template <Form F>
-  int burst(Engine& engine, PeCore& core, Cycles now, std::int64_t most);
   // Lets go of its queues, and activates or unblocks the task that was named for this.
   void complete(PeCore& core);
   // What has held it up, if its next element is not computed before `when`.
@@ -138,6 +146,8 @@ class Thread final : public Recycled {
 
  private:
   friend class ThreadLease;
+
+  static constexpr PortSet kUp{Port::kUpRamp};
 
   static constexpr bool is_short(Form form) { return form != Form::kGeneral; }
   static constexpr bool receives(Form form) { return (number(form) & number(Form::kReceive)) != 0; }
@@ -193,7 +203,7 @@ class Thread final : public Recycled {
 
 [[gnu::always_inline]] inline void Thread::connect(PeCore& core, const Streams& streams,
                                                    const Async& async) {
-  part_ += static_cast<std::uint8_t>(number(async.priority) * kPerPriority);
+  part_ = static_cast<std::uint8_t>(part_of(part_, async.priority));
   activate_ = async.activate;
   unblock_ = async.unblock;
   const auto [first, second] = streams.inputs;
@@ -206,7 +216,7 @@ class Thread final : public Recycled {
   }
   if (streams.output != nullptr) {
     output_ = streams.output;
-    latency_ = streams.piped ? static_cast<InputQueue*>(output_)->pipe_latency : 1;
+    latency_ = streams.piped ? static_cast<InputQueue*>(output_)->latency : 1;
     color_ = streams.out->color;
     queue_ = streams.out->queue;
     control_ = streams.out->control;
@@ -246,17 +256,13 @@ class Thread final : public Recycled {
 
 template <Thread::Form F>
 [[gnu::always_inline]] inline Wavelet Thread::outgoing(Trains& trains, Word result) {
-  result =
-      operation_.dest_bytes() == kWordBytes ? result : join_halves(index_stamp_, low_half(result));
-  Wavelet wavelet = control_ ? Wavelet::control(result) : Wavelet::data(result);
+  Wavelet wavelet = wavelet_of(result, operation_.dest_bytes(), index_stamp_, control_);
   if (!is_short(F) && train_ != kNoTrain) {
     Train& train = trains[train_];
-    train.words[static_cast<std::size_t>(train.produced++)] = result;
+    train.words[static_cast<std::size_t>(train.produced++)] = wavelet.payload();
     ++train.references;
-    wavelet = Wavelet::in_train(train_, static_cast<Word>(done_));
+    wavelet = Wavelet::in_train(train_, static_cast<Word>(done_)).bound_for(kUp);
   }
-  constexpr PortSet kUp{Port::kUpRamp};
-  wavelet = wavelet.bound_for(kUp);
   const bool advances = !is_short(F) && advances_switch_ && done_ + 1 == operation_.length();
   return advances ? wavelet.advancing_switch() : wavelet;
 }
@@ -279,25 +285,6 @@ template <Thread::Form F>
     extras_->fifos[0]->push(core, result);
   }
   ++done_;
-}
-
-template <Thread::Form F>
-[[gnu::always_inline]] inline int Thread::burst(Engine& engine, PeCore& core, Cycles now,
-                                                std::int64_t most) {
-  const Cycles end = now + Cycles{std::min(most, milestone_ - done_)};
-  int count = 0;
-  if (receives(F)) {
-    Walk dest = operation_.dest_from(core, done_);
-    count = input_->pop_run(engine.wheel, now, end,
-                            [&](Word word) { store_element(dest.next(), dest.bytes, word); });
-  } else {
-    Walk source = operation_.source_from(core, done_);
-    count = output_->push_run(engine.wheel, now, end, latency(), [&] {
-      return outgoing<F>(engine.trains, load_element(source.next(), source.bytes));
-    });
-  }
-  done_ += count;
-  return count;
 }
 
 }  // namespace wafersim

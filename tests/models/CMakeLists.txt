@@ -7,8 +7,10 @@ wafersim_test(
     observed.cpp
     pipe_test.cpp
     program_test.cpp
+    random_lines.cpp
     random_neighbors.cpp
     random_routes.cpp
+    random_scripts.cpp
     random_workload.cpp
     router_test.cpp
     strips_test.cpp

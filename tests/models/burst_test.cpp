@@ -9,6 +9,7 @@ namespace {
 
 constexpr Color kWaiting{0};
 constexpr Color kRival{1};
+constexpr TaskId kEnded{25};
 constexpr int kOwnWords = 16;
 constexpr int kRivalWords = 30;
 // By then every pipe that can be is full.
@@ -50,11 +51,14 @@ std::string meet(const Meeting& meeting) {
     return Instruction{Op::kMov32, buffer, FabricIn{color, queue, words}};
   };
   const auto run_at = [&](int x, Cycles start, const Instruction& instruction) {
+    rig.program({x, 0}).bind_local_task(kEnded, [](Pe& pe) -> Task {
+      pe.unblock_cmd_stream();
+      return {};
+    });
     rig.program({x, 0}).export_function("go", [=](Pe& pe) -> Task {
       co_await promise(pe);
       co_await pe.spend(start);
-      co_await pe.run(instruction);
-      pe.unblock_cmd_stream();
+      pe.start(instruction, {.activate = kEnded});
     });
   };
   run_at(0, {}, transfer(0, true, kWaiting, kOwnWords));
@@ -62,10 +66,9 @@ std::string meet(const Meeting& meeting) {
 
   const Instruction rival = transfer(1, meeting.rival_sends, kRival, kRivalWords);
   const Instruction own = transfer(1, false, kWaiting, kOwnWords);
-  constexpr TaskId kDone{25};
   std::string ends;
   Program& middle = rig.program({1, 0});
-  middle.bind_local_task(kDone, [&](Pe& pe) -> Task {
+  middle.bind_local_task(kEnded, [&](Pe& pe) -> Task {
     if (!ends.empty()) {
       pe.unblock_cmd_stream();
     }
@@ -74,9 +77,9 @@ std::string meet(const Meeting& meeting) {
   });
   middle.export_function("go", [&](Pe& pe) -> Task {
     co_await promise(pe);
-    pe.start(rival, {.activate = kDone, .priority = Priority::kHigh});
+    pe.start(rival, {.activate = kEnded, .priority = Priority::kHigh});
     co_await pe.spend(kStart);
-    pe.start(own, {.activate = kDone, .priority = Priority::kMedium});
+    pe.start(own, {.activate = kEnded, .priority = Priority::kMedium});
   });
 
   const RunOutcome outcome = rig.run_host([](Runtime& runtime) { runtime.launch("go"); });

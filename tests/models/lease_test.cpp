@@ -42,8 +42,8 @@ TEST_P(RandomWorkloads, GiveTheSameResultsWithTrainsOnAndOff) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Batches, RandomWorkloads,
-                         testing::Combine(testing::Values(run_random_workload,
-                                                          run_random_neighbors),
+                         testing::Combine(testing::Values(run_random_workload, run_random_neighbors,
+                                                          run_random_lines),
                                           testing::Range(0, 4)),
                          [](const auto& batch) { return std::to_string(batch.index); });
 
