@@ -28,9 +28,8 @@ constexpr auto kBinarySizes = std::to_array<Unit>(
 constexpr auto kOtherSizes =
     std::to_array<Unit>({{""}, {"bytes"}, {"kB", 3}, {"MB", 6}, {"GB", 9}});
 constexpr auto kTimes = std::to_array<Unit>({{"ns", -9}, {"us", -6}, {"ms", -3}, {"s"}});
-// The micro sign and the Greek letter mu look alike. Windows' code pages save the first as a byte.
-constexpr auto kOtherTimes =
-    std::to_array<Unit>({{"\u00b5s", -6}, {"\u03bcs", -6}, {"\xb5s", -6}, {"ps", -12}});
+// The micro sign and the Greek letter mu look alike.
+constexpr auto kOtherTimes = std::to_array<Unit>({{"\u00b5s", -6}, {"\u03bcs", -6}, {"ps", -12}});
 constexpr auto kFrequencies = std::to_array<Unit>({{"Hz"}, {"kHz", 3}, {"MHz", 6}, {"GHz", 9}});
 constexpr auto kRates =
     std::to_array<Unit>({{"bit/s"}, {"kbit/s", 3}, {"Mbit/s", 6}, {"Gbit/s", 9}, {"Tbit/s", 12}});

@@ -4,6 +4,8 @@
 
 #include <utility>
 
+#include "base/text.hpp"
+
 namespace wafersim {
 
 Origin Origin::of_argument(std::string name) {
@@ -40,14 +42,7 @@ std::string Setting::quote() const {
   if (kind != Kind::kList && text.empty()) {
     return "empty";
   }
-  std::string whole;
-  for (const char letter : flow_text()) {
-    // These would cut the message short, break its line or not show at all.
-    const auto byte = static_cast<unsigned char>(letter);
-    whole += byte < ' ' ? fmt::format("\\x{:02x}", byte) : std::string(1, letter);
-  }
-  const std::string start = fmt::format("{:.80}", whole);
-  return start == whole ? whole : start + "...";
+  return excerpt(flow_text());
 }
 
 }  // namespace wafersim

@@ -1,6 +1,11 @@
 #include "base/text.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <cwchar>
+#include <locale>
+#include <utility>
 
 namespace wafersim {
 
@@ -18,6 +23,27 @@ std::string lower_case(std::string_view text) {
     }
   }
   return lower;
+}
+
+bool is_utf8(std::string_view text) {
+  using Decoder = std::codecvt<char32_t, char8_t, std::mbstate_t>;
+  const std::u8string bytes(text.begin(), text.end());
+  std::mbstate_t state{};
+  const int decoded = std::use_facet<Decoder>(std::locale::classic())
+                          .length(state, bytes.data(), bytes.data() + bytes.size(), bytes.size());
+  return std::cmp_equal(decoded, bytes.size());
+}
+
+std::string excerpt(std::string_view text) {
+  const bool decodes = is_utf8(text);
+  std::string whole;
+  for (const char letter : text) {
+    const auto byte = static_cast<unsigned char>(letter);
+    const bool shows = byte >= 0x80 ? decodes : byte >= ' ' && byte <= '~';
+    whole += shows ? std::string(1, letter) : fmt::format("\\x{:02x}", byte);
+  }
+  const std::string start = fmt::format("{:.80}", whole);
+  return start == whole ? whole : start + "...";
 }
 
 bool has_no_break_space(std::string_view text) {

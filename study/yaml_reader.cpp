@@ -88,6 +88,10 @@ class TreeBuilder : public YAML::EventHandler {
   }
   void OnScalar(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
                 const std::string& text) override {
+    if (!is_utf8(text)) {
+      throw InputError(at(mark).locate(
+          fmt::format("{} is in another encoding than UTF-8; save it as UTF-8", excerpt(text))));
+    }
     attach(node(Setting::Kind::kScalar, mark, text), anchor);
   }
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {

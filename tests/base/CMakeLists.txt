@@ -1,1 +1,1 @@
-wafersim_test(base SOURCES keys_test.cpp quantity_test.cpp random_test.cpp USES wafersim_base)
+wafersim_test(base SOURCES keys_test.cpp quantity_test.cpp random_test.cpp text_test.cpp USES wafersim_base)

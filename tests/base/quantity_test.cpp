@@ -24,7 +24,7 @@ TEST(Quantity, FractionsOverflowsAndStrayTextAreNotWholeNumbers) {
 
 TEST(Quantity, EverySpellingOfATimeGivesTheSameValue) {
   for (const char* text :
-       {"200us", "200 us", "200 µs", "200 μs", "200 \xb5s", "0.2 ms", "2e-4 s", "200_000ns"}) {
+       {"200us", "200 us", "200 µs", "200 μs", "0.2 ms", "2e-4 s", "200_000ns"}) {
     EXPECT_EQ(parse_seconds(text), Seconds{200e-6}) << text;
   }
 }

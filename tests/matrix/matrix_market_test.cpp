@@ -127,6 +127,7 @@ TEST(MatrixMarket, NamesTheCauseWhenTheTextIsNotWhatItReads) {
   EXPECT_THAT([] { parse({"\xFF\xFE%\0%\0", 6}); }, is_refused("\\xff\\xfe%\\x00", "UTF-16"));
   expect_refusal("coordinate real general\r1 1 1\r1 1 1\r", 1, "bare CR");
   expect_refusal("coordinate real general\n1\u00a01 0\n", 2, "no-break space");
+  EXPECT_THAT([] { parse_value("\u22121"); }, is_refused("\"\u22121\" (not all ASCII)"));
   expect_refusal("sparse real general\n", 1, "\"sparse\"", "coordinate, array");
 }
 

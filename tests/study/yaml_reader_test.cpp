@@ -54,6 +54,12 @@ TEST(YamlReader, NamesTheCauseAndTheLine) {
   EXPECT_THAT(yaml_refusal("a: &a [*a]"), StartsWith("a.yaml:1: this alias is inside"));
 }
 
+TEST(YamlReader, OnlyCommentsMayBeInAWindowsCodePage) {
+  EXPECT_EQ(text_at(yaml("a: 2 µs  # 2 \xb5s"), "a"), "2 µs");
+  EXPECT_THAT(yaml_refusal("a: 1\nb: 2 \xb5s"),
+              StartsWith("a.yaml:2: 2 \\xb5s is in another encoding than UTF-8"));
+}
+
 TEST(YamlReader, RefusesDeepNesting) {
   EXPECT_EQ(yaml_refusal(std::string(64, '[') + std::string(64, ']')), "accepted");
   EXPECT_THAT(yaml_refusal(std::string(65, '[') + std::string(65, ']')), HasSubstr("64 levels"));

@@ -59,7 +59,7 @@ class Parser {
       names.push_back(name);
     }
     lines_.fail(fmt::format("the banner's {} is {}, but must be one of: {}", what,
-                            written.empty() ? "missing" : excerpt(written),
+                            written.empty() ? "missing" : in_quotes(written),
                             fmt::join(names, ", ")));
   }
 
@@ -74,7 +74,7 @@ class Parser {
       lines_.fail(
           fmt::format("the first line is {}, but must be a banner such as \"%%MatrixMarket matrix "
                       "coordinate real general\", in ASCII or UTF-8 (not UTF-16, zip or tar)",
-                      excerpt(line)));
+                      in_quotes(line)));
     }
     format_ = choose<Format>(banner, "format",
                              {{"coordinate", Format::kCoordinate}, {"array", Format::kArray}});
@@ -219,7 +219,7 @@ class Parser {
 
   void expect_end(const Words& words, std::string_view form) const {
     if (!words.empty()) {
-      lines_.fail(fmt::format("the line goes on with {}, but {}", excerpt(words.rest()), form));
+      lines_.fail(fmt::format("the line goes on with {}, but {}", in_quotes(words.rest()), form));
     }
   }
 

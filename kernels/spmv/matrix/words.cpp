@@ -9,15 +9,14 @@
 
 namespace wafersim::spmv {
 
-std::string excerpt(std::string_view text) {
-  constexpr std::size_t kShown = 40;
-  std::string shown;
-  for (const char c : text.substr(0, kShown)) {
-    const auto byte = static_cast<unsigned char>(c);
-    shown += byte >= ' ' && byte <= '~' ? std::string(1, c) : fmt::format("\\x{:02x}", byte);
+std::string in_quotes(std::string_view text) {
+  std::string_view remark;
+  if (has_no_break_space(text)) {
+    remark = " (with a no-break space)";
+  } else if (std::ranges::any_of(text, [](unsigned char byte) { return byte >= 0x80; })) {
+    remark = " (not all ASCII)";
   }
-  return fmt::format("\"{}{}\"{}", shown, text.size() > kShown ? "..." : "",
-                     has_no_break_space(text) ? " (with a no-break space)" : "");
+  return fmt::format("\"{}\"{}", excerpt(text), remark);
 }
 
 std::string_view Words::word() {
@@ -40,11 +39,11 @@ float Words::unusual_value() {
   const auto parsed = std::from_chars(text.data(), end, number);
   if (parsed.ptr != end || parsed.ec == std::errc::invalid_argument) {
     source_->fail(fmt::format("the value {} is not a number such as 2, -1.5, 3e-4 or 1.5D+02",
-                              excerpt(written)));
+                              in_quotes(written)));
   }
   if (!std::isfinite(number)) {
     source_->fail(fmt::format("the value {} is not finite, so no product could be checked",
-                              excerpt(written)));
+                              in_quotes(written)));
   }
   if (parsed.ec == std::errc::result_out_of_range) {
     // from_chars reports underflow and overflow alike; a wider type tells them apart.
@@ -52,7 +51,7 @@ float Words::unusual_value() {
     const bool known = std::from_chars(text.data(), end, wide).ec == std::errc{};
     if (!known || std::abs(wide) > 1) {
       source_->fail(fmt::format("the value {} {} f32, which reaches {:.7g}; scale the matrix",
-                                excerpt(written),
+                                in_quotes(written),
                                 known ? "is too large for" : "has an exponent far outside",
                                 std::numeric_limits<float>::max()));
     }
@@ -64,7 +63,7 @@ float Words::unusual_value() {
 void Words::fail_count(std::string_view what, std::uint64_t least, std::uint64_t most) {
   const std::string_view written = word();
   source_->fail(fmt::format("the {} is {}, but must be a whole number from {} to {}", what,
-                            written.empty() ? "missing" : excerpt(written), least, most));
+                            written.empty() ? "missing" : in_quotes(written), least, most));
 }
 
 }  // namespace wafersim::spmv

@@ -13,8 +13,8 @@
 
 namespace wafersim::spmv {
 
-// The start of `text` in quotes, with every byte outside printable ASCII as an escape.
-std::string excerpt(std::string_view text);
+// An excerpt in quotes, with a remark if it has characters that may only look like ASCII.
+std::string in_quotes(std::string_view text);
 
 class Words {
  public:
