@@ -2,7 +2,6 @@
 #pragma once
 
 #include <optional>
-#include <string>
 
 #include "base/geometry.hpp"
 #include "base/units.hpp"
@@ -28,8 +27,5 @@ Bytes footprint(const FabricConfig& fabric, Size core, const Demand& demand);
 void require_memory(Size core, Bytes needed);
 // The same for the bare tiles, before a kernel knows its demand.
 void require_memory_for_tiles(const FabricConfig& fabric, Size core);
-
-// As in "3.2 GB".
-std::string rounded(Bytes bytes);
 
 }  // namespace wafersim

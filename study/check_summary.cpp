@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "models/pe/ids.hpp"
+#include "base/memory_ceiling.hpp"
 #include "study/result.hpp"
 #include "study/summary_table.hpp"
 

@@ -137,6 +137,17 @@ TEST_F(Cli, ARunThatLacksMemoryEndsWithAMessageWhereverThatHappens) {
   EXPECT_THAT(messages, HasSubstr("out of memory"));
 }
 
+TEST_F(Cli, AMatrixFileTooLargeForMemoryIsRefusedBeforeItsEnd) {
+  std::string matrix = "%%MatrixMarket matrix coordinate pattern general\n9 9 50000000\n";
+  for (int entry = 0; entry < 200'000; ++entry) {
+    matrix += "1 1\n";
+  }
+  write("large.mtx", matrix);
+  write("large.yaml", "kernel: {name: spmv, matrix: large.mtx}");
+  EXPECT_EQ(run_wafersim("run large.yaml", "ulimit -v 1000000"), 2);
+  EXPECT_THAT(read("stderr"), HasSubstr("declares need about 1.2 GB of memory"));
+}
+
 TEST_F(Cli, AFullDiskIsAnError) {
   const Outcome outcome = wafersim("run case.yaml >/dev/full");
   EXPECT_EQ(outcome.status, 2);

@@ -12,9 +12,9 @@ namespace {
 
 using testing::ElementsAre;
 
-std::vector<std::string> lines_of(std::string_view bytes, TextLimits limits = {}) {
+std::vector<std::string> lines_of(std::string_view bytes, std::size_t longest_line = 100) {
   const ScratchFile file(bytes);
-  LineReader reader(file.path(), limits);
+  LineReader reader(file.path(), longest_line);
   std::vector<std::string> lines;
   while (const auto line = reader.next()) {
     lines.emplace_back(*line);
@@ -32,8 +32,7 @@ std::string gzipped(std::string_view text) {
 }
 
 TEST(LineReader, JoinsLinesThatStraddleItsBuffer) {
-  EXPECT_THAT(lines_of("abc\ndefg\n\nhi\nlast", {.line_bytes = 5}),
-              ElementsAre("abc", "defg", "", "hi", "last"));
+  EXPECT_THAT(lines_of("abc\ndefg\n\nhi\nlast", 5), ElementsAre("abc", "defg", "", "hi", "last"));
 }
 
 TEST(LineReader, UnzipsEveryMemberOfAGzipFile) {
@@ -55,15 +54,15 @@ TEST(LineReader, RefusesAGzipFileWithAWrongChecksum) {
 }
 
 TEST(LineReader, RefusesALineBeyondTheLimit) {
-  EXPECT_THAT([] { lines_of("abc\nabcde\n", {.line_bytes = 5}); }, is_refused(":2: ", "5 bytes"));
+  EXPECT_THAT([] { lines_of("abc\nabcde\n", 5); }, is_refused(":2: ", "5 bytes"));
 }
 
-TEST(LineReader, LimitsTheTextWhetherPlainOrGzipped) {
-  const std::string text(1000, '\n');
-  for (const std::string& bytes : {text, gzipped(text)}) {
-    EXPECT_EQ(lines_of(bytes, {.text_bytes = 1000}).size(), 1000U);
-    EXPECT_THAT([&] { lines_of(bytes, {.text_bytes = 999}); }, is_refused("limit of 999 bytes"));
-  }
+TEST(LineReader, CountsTheUnzippedBytesOfTheLinesThatItHasReturned) {
+  const ScratchFile file(gzipped("one\nthree\nrest\n"));
+  LineReader reader(file.path(), 8);
+  reader.next();
+  reader.next();
+  EXPECT_EQ(reader.bytes_read(), 10U);
 }
 
 TEST(LineReader, SaysWhyAPathCannotBeRead) {

@@ -122,6 +122,36 @@ TEST(MatrixMarket, RefusesSizesBeyondItsLimits) {
   expect_refusal("array real general\n65536 65536\n", 2, "4294967296 values");
 }
 
+std::string times(std::size_t count, const std::string& text) {
+  std::string all;
+  for (; count > 0; --count) {
+    all += text;
+  }
+  return all;
+}
+
+TEST(MatrixMarket, RefusesFillerBeyond16MiBWhereverItLies) {
+  const std::string banner = "coordinate pattern general\n";
+  const std::string size = "1 1 100000000\n";
+  const std::string blanks(1023, ' ');
+  const std::string comments = times(16 << 10, "%" + blanks + "\n");
+  for (const std::string& rest :
+       {comments + size, size + comments, "1 1 1\n1 1\n" + comments,
+        size + std::string(16 << 20, '\n'), size + times(20'000, "1 1" + blanks + "\n")}) {
+    EXPECT_THAT([&] { parse_matrix(banner + rest); }, is_refused("limit of 16 MiB"));
+  }
+}
+
+TEST(MatrixMarket, EachEntryMayTake128BytesBesideTheFiller) {
+  const auto parse_lines_of = [](std::size_t bytes) {
+    return parse_matrix("coordinate pattern general\n1 1 2000\n" +
+                        times((16 << 10) - 1, std::string(1023, '%') + "\n") +
+                        times(2000, "1 1" + std::string(bytes - 4, ' ') + "\n"));
+  };
+  EXPECT_THAT(parse_lines_of(128), ElementsAre(Entry{0, 0, 2000}));
+  EXPECT_THAT([&] { parse_lines_of(129); }, is_refused("128 bytes for each"));
+}
+
 TEST(MatrixMarket, NamesTheCauseWhenTheTextIsNotWhatItReads) {
   EXPECT_THAT([] { parse(""); }, is_refused(":1: ", "banner"));
   EXPECT_THAT([] { parse({"\xFF\xFE%\0%\0", 6}); }, is_refused("\\xff\\xfe%\\x00", "UTF-16"));

@@ -20,18 +20,14 @@ namespace {
 
 }  // namespace
 
-LineReader::LineReader(const std::filesystem::path& path, TextLimits limits)
-    : path_(path.string()),
-      limits_(limits),
-      buffer_(limits.line_bytes),
-      file_(gzopen(path_.c_str(), "rb")) {
+LineReader::LineReader(const std::filesystem::path& path, std::size_t longest_line)
+    : path_(path.string()), buffer_(longest_line), file_(gzopen(path_.c_str(), "rb")) {
   if (!file_) {
     fail_to_read(path_);
   }
   std::error_code has_no_size;
   const std::uint64_t size = std::filesystem::file_size(path, has_no_size);
   bytes_on_disk_ = has_no_size ? 0 : size;
-  check_text_size(bytes_on_disk_);
 }
 
 std::optional<std::string_view> LineReader::next() {
@@ -58,7 +54,7 @@ bool LineReader::refill() {
   const std::size_t kept = unread_.size();
   if (kept == buffer_.size()) {
     fail(fmt::format("the line is longer than the limit of {} bytes; lines end with LF or CRLF",
-                     limits_.line_bytes));
+                     buffer_.size()));
   }
   if (kept > 0) {
     std::memmove(buffer_.data(), unread_.data(), kept);
@@ -73,16 +69,9 @@ bool LineReader::refill() {
     fail(fmt::format("the gzip data is {}; fetch or compress the file again",
                      status == Z_BUF_ERROR ? "cut short" : "corrupt"));
   }
-  bytes_read_ += added;
-  check_text_size(bytes_read_);
+  bytes_unzipped_ += added;
   unread_ = {buffer_.data(), kept + added};
   return added > 0;
-}
-
-void LineReader::check_text_size(std::uint64_t bytes) const {
-  if (bytes > limits_.text_bytes) {
-    fail(fmt::format("the file holds more than the limit of {} bytes of text", limits_.text_bytes));
-  }
 }
 
 }  // namespace wafersim::spmv

@@ -15,20 +15,19 @@
 
 namespace wafersim::spmv {
 
-struct TextLimits {
-  std::size_t line_bytes = std::size_t{1} << 18U;      // with the line's end
-  std::uint64_t text_bytes = std::uint64_t{1} << 33U;  // after unzipping
-};
-
 class LineReader {
  public:
-  explicit LineReader(const std::filesystem::path& path, TextLimits limits = {});
+  // `longest_line` counts the line's end.
+  explicit LineReader(const std::filesystem::path& path,
+                      std::size_t longest_line = std::size_t{256} << 10U);
 
   // The next line without its LF, valid until the next call; nothing at the end of the file.
   std::optional<std::string_view> next();
 
   // Zero for a pipe.
   [[nodiscard]] std::uint64_t bytes_on_disk() const { return bytes_on_disk_; }
+  // The text up to the end of the line that was returned last.
+  [[nodiscard]] std::uint64_t bytes_read() const { return bytes_unzipped_ - unread_.size(); }
 
   // Throws an InputError about the line that was returned last.
   [[noreturn]] void fail(std::string_view cause) const;
@@ -40,15 +39,13 @@ class LineReader {
 
   // Appends text to the unread part of the buffer. False at the end of the file.
   bool refill();
-  void check_text_size(std::uint64_t bytes) const;
 
   std::string path_;
-  TextLimits limits_;
   std::vector<char> buffer_;
   std::unique_ptr<gzFile_s, Close> file_;
   std::string_view unread_;
   std::uint64_t bytes_on_disk_ = 0;
-  std::uint64_t bytes_read_ = 0;
+  std::uint64_t bytes_unzipped_ = 0;
   std::uint64_t line_ = 0;
 };
 

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "base/errors.hpp"
+#include "base/memory_ceiling.hpp"
 #include "base/text.hpp"
 #include "kernels/spmv/matrix/line_reader.hpp"
 #include "kernels/spmv/matrix/words.hpp"
@@ -29,10 +30,6 @@ class Parser {
   SparseMatrix parse() && {
     read_banner();
     read_size();
-    // The header is not trusted with memory: this reserves in proportion to the file.
-    constexpr std::uint64_t kShortLineBytes = 8;
-    entries_.reserve(std::min(listed_, lines_.bytes_on_disk() / kShortLineBytes) *
-                     (symmetry_ == Symmetry::kGeneral ? 1 : 2));
     if (format_ == Format::kCoordinate) {
       read_coordinates();
     } else {
@@ -137,7 +134,27 @@ class Parser {
                                            : first_column * (first_column + 1) / 2;
   }
 
+  // The most entries that so many lines make.
+  [[nodiscard]] std::uint64_t with_mirror_images(std::uint64_t lines) const {
+    return symmetry_ == Symmetry::kGeneral ? lines : 2 * lines;
+  }
+
+  void make_room_for_all() {
+    const std::uint64_t entries = with_mirror_images(listed_);
+    // Sorting takes a copy.
+    const Bytes needed = Bytes{2 * sizeof(Entry)} * static_cast<std::int64_t>(entries);
+    if (const MemoryCeiling ceiling = memory_ceiling(); needed > ceiling.bytes) {
+      lines_.fail(
+          fmt::format("the {} entries that the size line declares need about {} of memory, but {}; "
+                      "use a smaller matrix, or give wafersim more memory",
+                      listed_, rounded(needed), ceiling.text()));
+    }
+    entries_.reserve(entries);
+  }
+
   void read_coordinates() {
+    // Up to here, a file that claims more than it holds is told so, whatever the memory.
+    constexpr std::uint64_t kEntriesToTrustTheHeader = 100'000;
     const std::string_view form = field_ == Field::kPattern
                                       ? "an entry of a pattern is \"row column\""
                                       : "an entry is \"row column value\"";
@@ -148,10 +165,17 @@ class Parser {
       const float value = field_ == Field::kPattern ? 1 : read_value(words);
       expect_end(words, form);
       add({.row = row, .col = col, .value = value});
+      if (read_ == kEntriesToTrustTheHeader) {
+        make_room_for_all();
+      }
     }
   }
 
   void read_array() {
+    // The header does not tell how many values are zeros, so this goes by the file's size.
+    constexpr std::uint64_t kShortLineBytes = 8;
+    entries_.reserve(
+        with_mirror_images(std::min(listed_, lines_.bytes_on_disk() / kShortLineBytes)));
     for (Index col = 0; col < cols_; ++col) {
       for (Index row = first_listed_row(col); row < rows_; ++row) {
         Words words = next_entry();
@@ -194,9 +218,22 @@ class Parser {
     }
   }
 
+  // A small gzip file can unzip to gigabytes of filler, so text has to be earned with entries.
+  void check_filler() const {
+    constexpr std::uint64_t kFreeMebibytes = 16;
+    constexpr std::uint64_t kBytesPerEntry = 128;
+    if (lines_.bytes_read() > (kFreeMebibytes << 20U) + (kBytesPerEntry * read_)) {
+      lines_.fail(
+          fmt::format("the text so far has {} entries, and passes the limit of {} MiB plus {} "
+                      "bytes for each; remove comments, blank lines and padding",
+                      read_, kFreeMebibytes, kBytesPerEntry));
+    }
+  }
+
   // The next line that is neither blank nor a comment.
   std::optional<Words> next_content() {
     while (const std::optional<std::string_view> line = lines_.next()) {
+      check_filler();
       const Words words(*line, lines_);
       if (!words.empty() && !words.rest().starts_with('%')) {
         return words;

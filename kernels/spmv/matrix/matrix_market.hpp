@@ -12,8 +12,8 @@ namespace wafersim::spmv {
 // its duplicates added up; an array's zeros are dropped.
 //
 // Anything else, such as complex values, values too large for f32, or sizes beyond kMaxDimension,
-// kMaxEntries or TextLimits, throws an InputError of the form "path:line: cause". Memory follows
-// what the file holds, not what its header claims.
+// kMaxEntries or the host's memory, throws an InputError of the form "path:line: cause". So does
+// far more text than the entries account for.
 SparseMatrix read_matrix_market(const std::filesystem::path& path);
 
 }  // namespace wafersim::spmv

@@ -1,0 +1,42 @@
+#include "base/memory_ceiling.hpp"
+
+#include <fmt/core.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "base/group_memory.hpp"
+
+namespace wafersim {
+
+std::string MemoryCeiling::text() const { return fmt::format("{} {}", whose, rounded(bytes)); }
+
+MemoryCeiling memory_ceiling() {
+  std::vector<MemoryCeiling> ceilings{
+      {Bytes{sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGE_SIZE)}, "this computer has"}};
+  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
+    if (rlimit limit{};
+        getrlimit(resource, &limit) == 0 && std::in_range<std::int64_t>(limit.rlim_cur)) {
+      // These also count what is reserved and not used: libraries, stacks and the ends of arenas.
+      constexpr Bytes kMostUnused{96 << 20};
+      const auto bytes = static_cast<std::int64_t>(limit.rlim_cur);
+      ceilings.push_back(
+          {Bytes{bytes} - std::min(Bytes{bytes / 8}, kMostUnused), "this process may use"});
+    }
+  }
+  if (const std::optional<Bytes> limit = group_memory_limit()) {
+    ceilings.push_back({*limit, "this container or job may use"});
+  }
+  return std::ranges::min(ceilings, {}, &MemoryCeiling::bytes);
+}
+
+std::string rounded(Bytes bytes) {
+  const double megabytes = static_cast<double>(bytes.count()) / 1e6;
+  return megabytes < 1000 ? fmt::format("{:.0f} MB", megabytes)
+                          : fmt::format("{:.1f} GB", megabytes / 1000);
+}
+
+}  // namespace wafersim
