@@ -47,6 +47,8 @@ TEST(Generate, MakesExactlyTheEntriesAskedForFromEmptyToDense) {
       }
     }
     expect_exact_count(kind, 300, (300 * 300) - 1);
+    // Sparse, but with over a hundred collisions.
+    expect_exact_count(kind, 1000, 15'000);
     expect_exact_count(kind, kMaxDimension, 100);
   }
 }

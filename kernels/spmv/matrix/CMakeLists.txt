@@ -17,4 +17,6 @@ add_library(
   words.cpp)
 target_link_libraries(wafersim_matrix PUBLIC wafersim_base PRIVATE fmt::fmt ZLIB::ZLIB)
 wafersim_expose_headers(wafersim_matrix kernels)
+# For inline helpers alone.
+wafersim_expose_headers(wafersim_matrix models)
 wafersim_export(matrix)

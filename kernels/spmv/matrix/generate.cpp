@@ -5,12 +5,14 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
 #include <utility>
 
 #include "base/errors.hpp"
 #include "base/random.hpp"
 #include "base/units.hpp"
 #include "kernels/spmv/matrix/radix_sort.hpp"
+#include "models/engine/bits.hpp"
 
 namespace wafersim::spmv {
 namespace {
@@ -27,19 +29,8 @@ Entry one_at(std::uint64_t row, std::uint64_t col) {
   return {.row = static_cast<Index>(row), .col = static_cast<Index>(col), .value = 1};
 }
 
-// Both lists ascend. Merging from the back needs no second copy of the long one.
-void merge_into(std::vector<std::uint64_t>& numbers, const std::vector<std::uint64_t>& added) {
-  std::size_t unmoved = numbers.size();
-  numbers.resize(unmoved + added.size());
-  for (std::size_t left = added.size(); left > 0;) {
-    std::uint64_t& last_free = numbers[unmoved + left - 1];
-    last_free =
-        unmoved > 0 && numbers[unmoved - 1] > added[left - 1] ? numbers[--unmoved] : added[--left];
-  }
-}
-
 // `count` different numbers below `bound`, ascending. Each round draws again for the collisions of
-// the last, so it ends quickly while `count` is at most half of `bound`.
+// the last, so it ends quickly while `count` is far below `bound`.
 std::vector<std::uint64_t> draw_distinct(std::uint64_t count, std::uint64_t bound, Random& random) {
   std::vector<std::uint64_t> chosen;
   while (chosen.size() < count) {
@@ -47,31 +38,48 @@ std::vector<std::uint64_t> draw_distinct(std::uint64_t count, std::uint64_t boun
     std::ranges::generate(drawn, [&] { return random.below(bound); });
     std::vector<std::uint64_t> scratch;
     radix_sort(drawn, scratch, bound - 1, [](std::uint64_t number) { return number; });
-    if (chosen.empty()) {
-      chosen = std::move(drawn);
-    } else {
-      merge_into(chosen, drawn);
+    if (!chosen.empty()) {
+      scratch.resize(chosen.size() + drawn.size());
+      std::ranges::merge(chosen, drawn, scratch.begin());
+      drawn.swap(scratch);
     }
+    chosen = std::move(drawn);
     chosen.erase(std::ranges::unique(chosen).begin(), chosen.end());
   }
   return chosen;
 }
 
+constexpr unsigned kWordBits = std::numeric_limits<Bits>::digits;
+
+// The same numbers as a bitmap.
+std::vector<Bits> mark_distinct(std::uint64_t count, std::uint64_t bound, Random& random) {
+  std::vector<Bits> marks((bound / kWordBits) + 1);
+  while (count > 0) {
+    const std::uint64_t number = random.below(bound);
+    Bits& word = marks[number / kWordBits];
+    count -= (word & bit(number % kWordBits)) == 0 ? 1 : 0;
+    word |= bit(number % kWordBits);
+  }
+  return marks;
+}
+
 // Calls `visit` with `count` different random numbers below `bound`, ascending.
 template <class Visit>
 void sample(std::uint64_t count, std::uint64_t bound, Random& random, Visit visit) {
-  if (count <= bound / 2) {
+  // Whichever of a list and a bitmap is the smaller.
+  if (count < bound / kWordBits) {
     std::ranges::for_each(draw_distinct(count, bound, random), visit);
     return;
   }
-  const std::vector<std::uint64_t> left_out = draw_distinct(bound - count, bound, random);
-  auto next_gap = left_out.begin();
-  for (std::uint64_t number = 0; number < bound; ++number) {
-    if (next_gap != left_out.end() && *next_gap == number) {
-      ++next_gap;
-    } else {
-      visit(number);
+  const bool marks_gaps = count > bound / 2;
+  std::uint64_t first = 0;
+  for (const Bits word : mark_distinct(marks_gaps ? bound - count : count, bound, random)) {
+    for (const unsigned place : EachBit{marks_gaps ? ~word : word}) {
+      if (first + place < bound) {
+        visit(first + place);
+      }
     }
+    first += kWordBits;
   }
 }
 

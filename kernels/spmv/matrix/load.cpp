@@ -5,6 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "models/engine/prefetch.hpp"
+
 namespace wafersim::spmv {
 namespace {
 
@@ -33,12 +35,11 @@ std::vector<std::vector<Rows>> block_rows_of(const SparseMatrix& matrix, const B
   return block_rows;
 }
 
-void prefetch(Rows rows) {
-  constexpr std::size_t kEntriesPerCacheLine = 64 / sizeof(Entry);
+void prefetch_start(Rows rows) {
   constexpr std::size_t kUntilTheProcessorFollows = 64;
   for (std::size_t i = 0; i < std::min(rows.size(), kUntilTheProcessorFollows);
-       i += kEntriesPerCacheLine) {
-    __builtin_prefetch(&rows[i]);
+       i += kCacheLine / sizeof(Entry)) {
+    prefetch(&rows[i]);
   }
 }
 
@@ -55,7 +56,7 @@ std::vector<BlockCounts> count_blocks(std::span<const Rows> block_row, const Blo
     // Reordered rows lie all over the matrix, and waiting for each would take most of the time.
     constexpr std::size_t kRowsAhead = 8;
     if (i + kRowsAhead < block_row.size()) {
-      prefetch(block_row[i + kRowsAhead]);
+      prefetch_start(block_row[i + kRowsAhead]);
     }
     for (const Entry entry : block_row[i]) {
       const Index x = ordering.new_col(entry.col) / block_cols;
