@@ -20,11 +20,13 @@ MemoryCeiling memory_ceiling() {
   for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
     if (rlimit limit{};
         getrlimit(resource, &limit) == 0 && std::in_range<std::int64_t>(limit.rlim_cur)) {
-      // These also count what is reserved and not used: libraries, stacks and the ends of arenas.
-      constexpr Bytes kMostUnused{96 << 20};
-      const auto bytes = static_cast<std::int64_t>(limit.rlim_cur);
+      // These also count what is reserved and not used. Aligning the arenas' blocks takes up to an
+      // eighth. Libraries, stacks and the last blocks take more, but less in a small run.
+      constexpr Bytes kMostUnfilled{48 << 20};
+      const Bytes whole{static_cast<std::int64_t>(limit.rlim_cur)};
+      const Bytes eighth{whole.count() / 8};
       ceilings.push_back(
-          {Bytes{bytes} - std::min(Bytes{bytes / 8}, kMostUnused), "this process may use"});
+          {whole - eighth - std::min(eighth, kMostUnfilled), "this process may use"});
     }
   }
   if (const std::optional<Bytes> limit = group_memory_limit()) {

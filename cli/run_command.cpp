@@ -48,8 +48,10 @@ ExitStatus run_command(const RunOptions& options) {
   const auto start = std::chrono::steady_clock::now();
   Scenario scenario(options.scenario, options.overrides);
   const Config& config = scenario.config();
-  const Placement placement =
-      scenario.locating_errors([&] { return prepare(config, scenario.kernel()); });
+  // A trace comes with statistics.
+  const bool statistics = !options.out.empty() || !options.trace.formats.empty();
+  const Placement placement = scenario.locating_errors(
+      [&] { return prepare(config, scenario.kernel(), {.statistics = statistics}); });
   const TraceFiles traces(options.trace, options.out, placement.core, config.fabric.clock);
   std::optional<RunFiles> files;
   if (!options.out.empty()) {
@@ -59,7 +61,7 @@ ExitStatus run_command(const RunOptions& options) {
   const RunResult result = scenario.locating_errors([&] {
     ProgressLine progress(config.fabric.clock);
     return simulate(config, scenario.kernel(), placement, progress.observer(),
-                    {.statistics = files.has_value(), .trace = traces.window()});
+                    {.statistics = statistics, .trace = traces.window()});
   });
   scenario.resolve(result.placement);
 

@@ -122,7 +122,7 @@ class Inspector {
 Inspection inspect(const Config& config, Kernel& kernel) {
   Inspection result;
   result.placement = prepare(config, kernel);
-  result.host_memory = footprint(config.fabric, result.placement.core, kernel.demand());
+  result.host_memory = footprint(config, result.placement.core, kernel.demand());
   // It is left to the end of the process.
   static auto* const wafer = new Wafer("wse", config, result.placement, {}, kernel.needs_pes());
   try {

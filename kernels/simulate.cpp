@@ -6,15 +6,15 @@
 
 namespace wafersim {
 
-Placement prepare(const Config& config, Kernel& kernel) {
+Placement prepare(const Config& config, Kernel& kernel, const Observation& observation) {
   const Placement placement = place(config, kernel.prepare(config));
-  require_memory(placement.core, footprint(config.fabric, placement.core, kernel.demand()));
+  require_memory(placement.core, footprint(config, placement.core, kernel.demand(), observation));
   return placement;
 }
 
 RunResult simulate(const Config& config, Kernel& kernel, const ProgressObserver& observer,
                    const Observation& observation) {
-  return simulate(config, kernel, prepare(config, kernel), observer, observation);
+  return simulate(config, kernel, prepare(config, kernel, observation), observer, observation);
 }
 
 RunResult simulate(const Config& config, Kernel& kernel, const Placement& placement,

@@ -15,7 +15,7 @@ struct RunResult : RunOutcome {
 
 // Prepares and places `kernel`. Throws InputError if it does not fit the machine, or if its
 // simulation would not fit in memory.
-Placement prepare(const Config& config, Kernel& kernel);
+Placement prepare(const Config& config, Kernel& kernel, const Observation& observation = {});
 
 // Throws InputError if the scenario cannot run. Every other outcome is a status.
 RunResult simulate(const Config& config, Kernel& kernel, const ProgressObserver& observer = {},

@@ -123,11 +123,14 @@ class BandwidthTest final : public Kernel {
     }
   }
 
-  // Each word lies once in a PE and once in the host's array, and every call is remembered.
+  // Each word lies once in a PE and once in the host's array. The barrier takes the rest.
   [[nodiscard]] Demand demand() const override {
-    const Bytes call{sizeof(Command) + (2 * sizeof(CommandRecord))};
-    return {.data = (Bytes{kWordBytes} * 2 * size_.area() * pe_length_) +
-                    (call * loop_count_ * strips_)};
+    return {.data = Bytes{kWordBytes} * 2 * size_.area() * (copies() ? pe_length_ : 0),
+            .lanes = 3 * size_.area(),
+            .queues = 4 * size_.area(),
+            .operations = size_.area(),
+            .calls = {{direction_, nonblock_.value_or(false),
+                       std::int64_t{loop_count_} * (copies() ? strips_ : 1)}}};
   }
 
  private:

@@ -99,11 +99,14 @@ class Collective final : public Kernel {
   }
 
   [[nodiscard]] Demand demand() const override {
-    // As measured: a reduction's further lanes and operations, and its coroutine's frame.
-    constexpr Bytes kBookkeeping{2048};
-    // In a reduction, each PE also has a train of what it sends.
+    // As measured: the coroutines' frames, and a reduction's switches or a broadcast's leases.
+    const Bytes bookkeeping{reduces() ? 1700 : 900};
     const Bytes vector = Bytes{kWordBytes} * length_;
-    return {.data = (reduces() ? (2 * vector) + kBookkeeping : vector) * size_.area(),
+    const Bytes sent = reduces() ? send_bytes(length_) : Bytes{};
+    const std::int64_t colors = (reduces() ? 2 : 0) + (broadcasts() ? 1 : 0);
+    return {.data = (bookkeeping + vector + sent) * size_.area(),
+            .lanes = colors * size_.area(),
+            .queues = colors * size_.area(),
             .operations = size_.area()};
   }
 

@@ -36,7 +36,7 @@ class Custom final : public Kernel {
 
     // Routing takes time and memory by the tile, so a rectangle that cannot run is refused first.
     place(config, size);
-    require_memory_for_tiles(config.fabric, size);
+    require_memory_for_tiles(config, size);
     wiring_.emplace(workload_, config);
     binaries_.emplace(workload_, *wiring_, config);
     script_.emplace(workload_, wiring_->host_colors());
@@ -76,16 +76,25 @@ class Custom final : public Kernel {
   }
 
   [[nodiscard]] Demand demand() const override {
-    Demand demand{.data = script_->memory(), .lanes = wiring_->routing().total_hops()};
+    Demand demand = script_->demand();
+    demand.lanes = wiring_->routing().total_hops();
+    // The routers beyond the first two of each connection, whose leases no send has counted.
+    std::int64_t far_hops = *demand.lanes;
     for (const Binary& binary : binaries_->all) {
       const Plan& plan = binary.plan;
       const std::int64_t words = std::accumulate(plan.buffer_words.begin(), plan.buffer_words.end(),
                                                  std::int64_t{binary.host_words});
-      demand.data += Bytes{binary.pes * (words + plan.words_in_flight) * kWordBytes};
-      *demand.lanes +=
-          binary.pes * std::ranges::count_if(plan.queues, &std::optional<QueueId>::has_value);
+      demand.data += ((Bytes{kWordBytes} * words) + send_bytes(plan.words_in_flight)) * binary.pes;
+      for (std::size_t end = 0; end < plan.queues.size(); ++end) {
+        if (plan.queues[end]) {
+          demand.queues += binary.pes;
+          far_hops -= binary.source->ends[end].receives ? 0 : 2 * binary.pes;
+        }
+      }
       demand.operations += binary.pes * static_cast<std::int64_t>(plan.most_transfers);
     }
+    constexpr Bytes kLease{160};
+    demand.data += kLease * std::max<std::int64_t>(far_hops, 0);
     return demand;
   }
 

@@ -35,11 +35,13 @@ Word first_word(std::size_t pe, const HostStep* step) {
 
 }  // namespace
 
-Bytes HostScript::memory() const {
+Demand HostScript::demand() const {
   // Far beyond any machine, and far from overflow.
   constexpr double kMost = 1e18;
   double kept = 0;
   double largest = 0;
+  double streamed_out = 0;
+  std::vector<HostCalls> calls;
   for_each_host_step(workload_.host, [&](const HostStep& step) {
     const double bytes = static_cast<double>(shape_of(step).size()) * kWordBytes;
     if (step.kind == HostStep::Kind::kH2d && !step.streaming) {
@@ -49,8 +51,22 @@ Bytes HostScript::memory() const {
     } else {
       largest = std::max(largest, bytes);
     }
+    if (step.kind == HostStep::Kind::kD2h && step.streaming) {
+      streamed_out += bytes * static_cast<double>(step.runs);
+    }
+    if (step.is_copy()) {
+      calls.push_back({step.kind == HostStep::Kind::kH2d ? CommandKind::kH2d : CommandKind::kD2h,
+                       step.nonblock, step.runs});
+    } else if (step.kind == HostStep::Kind::kLaunch) {
+      calls.push_back({CommandKind::kLaunch, step.nonblock, step.runs});
+    }
   });
-  return Bytes{static_cast<std::int64_t>(std::min(kept + largest, kMost))};
+  const auto capped = [&](double bytes) {
+    return Bytes{static_cast<std::int64_t>(std::min(bytes, kMost))};
+  };
+  return {.data = capped(kept + largest),
+          .calls = std::move(calls),
+          .streamed_out = capped(streamed_out)};
 }
 
 void HostScript::prefill(Coord at, std::span<Word> array) const { expect(at, {}, array); }

@@ -6,6 +6,7 @@
 
 #include "host/runtime.hpp"
 #include "kernels/custom/wiring.hpp"
+#include "kernels/footprint.hpp"
 
 namespace wafersim::custom {
 
@@ -13,8 +14,8 @@ class HostScript {
  public:
   HostScript(const Workload& workload, HostColors colors) : workload_(workload), colors_(colors) {}
 
-  // The host's arrays that are alive at once, at most.
-  [[nodiscard]] Bytes memory() const;
+  // Its calls, and the host's arrays that are alive at once, at most.
+  [[nodiscard]] Demand demand() const;
   // Gives a PE's array the words that it holds until a copy replaces them.
   void prefill(Coord at, std::span<Word> array) const;
 

@@ -89,10 +89,14 @@ Plan make_plan(const RegionProgram& program, const Circumstances& pe, const Conf
   }
   for (const Step& step : plan.steps) {
     std::int64_t words = 0;
+    std::int64_t longest = 0;
     for (const Transfer& transfer : step.transfers) {
-      words += transfer.out ? std::min(transfer.words, plan.piece) : 0;
+      const std::int64_t own = transfer.out ? std::min(transfer.words, plan.piece) : 0;
+      words += own;
+      longest = std::max(longest, own);
     }
-    plan.words_in_flight = std::max(plan.words_in_flight, words);
+    // Sends that take turns move word by word, so hardly more than two hold a copy of their words.
+    plan.words_in_flight = std::max(plan.words_in_flight, std::min(words, 2 * longest));
   }
   return plan;
 }

@@ -29,7 +29,7 @@ class Spmv final : public Kernel {
     require(config, "spmv", needs(config));
     // Cutting a matrix up takes memory for every PE, so a size that cannot run is refused first.
     place(config, size_);
-    require_memory_for_tiles(config.fabric, size_);
+    require_memory_for_tiles(config, size_);
     if (config.pe.memory <= kCodeBytes) {
       throw InputError("pe.memory", fmt::format("is {} bytes, but spmv keeps {} for its code",
                                                 config.pe.memory.count(), kCodeBytes.count()));
@@ -39,10 +39,7 @@ class Spmv final : public Kernel {
     const DistributeOptions options{.budget = config.pe.memory - kCodeBytes,
                                     .max_grid = largest_rectangle(config.fabric, buffer_columns),
                                     .balance = balance_};
-    const Forecast least = source_.forecast(size_, options);
-    const Bytes to_run =
-        wafersim::footprint(config.fabric, size_, demand_with(least.per_pe, least.partition));
-    require_memory(size_, std::max(least.to_generate, to_run));
+    require_room(config, source_.forecast(size_, options).host);
 
     const auto seed = static_cast<std::uint64_t>(config.seed);
     const SparseMatrix matrix = source_.make(seed);
@@ -54,7 +51,8 @@ class Spmv final : public Kernel {
                                    size_.height, rows, kEndless - 1));
     }
     nnz_ = static_cast<std::int64_t>(matrix.nnz());
-    require_memory(size_, wafersim::footprint(config.fabric, size_, demand_with(arrangement.load)));
+    require_room(config, host_memory(nnz_, arrangement.load.maxima, {matrix, size_},
+                                     !arrangement.ordering.moves_nothing()));
     placed_ = distribute(matrix, size_, std::move(arrangement));
     x_ = x_kind_ == Vector::kOnes ? std::vector<float>(matrix.cols(), 1)
                                   : random_vector(matrix.cols(), seed);
@@ -105,22 +103,22 @@ class Spmv final : public Kernel {
     reference_->check(y);
   }
 
-  [[nodiscard]] Demand demand() const override { return demand_with(placed_->load); }
+  [[nodiscard]] Demand demand() const override { return demand_; }
 
  private:
   enum class Vector : std::uint8_t { kRandom, kOnes };
   // What the vendor's memory formula leaves for code and scalars: 46 KiB of 48 are for arrays.
   static constexpr Bytes kCodeBytes{2 << 10};
 
-  // Every PE's arrays have the size of the fullest one's. It has seven routes and as many queues.
-  [[nodiscard]] Demand demand_with(Bytes per_pe, Bytes partition) const {
-    constexpr Bytes kSwitchesAndPipes{2500};
-    return {.data = ((per_pe + kSwitchesAndPipes) * size_.area()) + partition,
-            .lanes = 14 * size_.area(),
-            .operations = 4 * size_.area()};
-  }
-  [[nodiscard]] Demand demand_with(const Load& load) const {
-    return demand_with(load.bytes_per_pe, partition_bytes(nnz_, load.maxima, size_));
+  // Each PE has seven routes and as many queues.
+  void require_room(const Config& config, const HostMemory& matrix) {
+    constexpr Bytes kSwitchesAndPipes{2700};
+    demand_ = {.data = matrix.to_run + (kSwitchesAndPipes * size_.area()),
+               .to_prepare = matrix.to_prepare,
+               .lanes = 7 * size_.area(),
+               .queues = 7 * size_.area(),
+               .operations = 4 * size_.area()};
+    require_memory(size_, wafersim::footprint(config, size_, demand_));
   }
 
   Size size_{4, 4};
@@ -128,6 +126,7 @@ class Spmv final : public Kernel {
   Vector x_kind_ = Vector::kRandom;
   bool balance_ = false;
 
+  Demand demand_;
   std::int64_t nnz_ = 0;
   std::vector<float> x_;
   std::optional<Distribution> placed_;

@@ -9,6 +9,8 @@
 namespace wafersim::traffic {
 
 struct Load {
+  static constexpr int kShortestBesideGliding = 128;
+
   int message_words = 4;
   // Words per PE per cycle.
   double rate = 0.1;
@@ -17,7 +19,6 @@ struct Load {
 
   // Words that can glide are quicker so, unless their message is long.
   [[nodiscard]] bool sends_trains(const Engine& engine) const {
-    constexpr int kShortestBesideGliding = 128;
     return engine.shortcuts &&
            message_words >= (engine.glides ? kShortestBesideGliding : Trains::kShortest);
   }

@@ -1,6 +1,8 @@
 // Open-loop synthetic traffic on the bare fabric, for load-latency curves.
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "base/errors.hpp"
@@ -86,8 +88,13 @@ class Traffic final : public Kernel {
   [[nodiscard]] Demand demand() const override {
     const Bytes flow{sizeof(Sink) + sizeof(Outflow) + sizeof(FlowEnds)};
     const std::int64_t flows = size_.area() * flows_per_tile();
-    return {.data = flow * flows,
-            .lanes = static_cast<std::int64_t>(total_hops()) + flows,
+    // Statistics keep words from gliding, so shorter messages go in trains.
+    const bool always_trains = load_.message_words >= Load::kShortestBesideGliding;
+    const Bytes trains = send_bytes(load_.message_words) * messages_under_way();
+    return {.data = (flow * flows) + (always_trains ? trains : Bytes{}),
+            .for_statistics = always_trains ? Bytes{} : trains,
+            .lanes = std::llround(total_hops()),
+            .queues = flows,
             .ramp_device = Bytes{sizeof(Source)}};
   }
 
@@ -104,6 +111,15 @@ class Traffic final : public Kernel {
     const double links =
         pattern_ == Pattern::kHalo ? 1 : mean_distance(size_.width) + mean_distance(size_.height);
     return static_cast<double>(size_.area() * flows_per_tile()) * (links + 1);
+  }
+
+  // At once. Where routes share links, a message lasts longer by about the routes at a router.
+  [[nodiscard]] std::int64_t messages_under_way() const {
+    const auto sources = static_cast<double>(size_.area());
+    const bool shares = pattern_ == Pattern::kTranspose || pattern_ == Pattern::kPermutation;
+    const double lasts = std::min(shares ? total_hops() / sources : 1,
+                                  static_cast<double>(load_.window.count()) / load_.message_words);
+    return std::llround(sources * std::min(1.0, load_.rate * lasts));
   }
 
   // Routing would give a closer count of colors, but takes seconds on a large mesh.

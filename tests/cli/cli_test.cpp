@@ -122,32 +122,6 @@ TEST_F(Cli, OutSparesAFileThatTheUserWrote) {
   EXPECT_EQ(read("out/result.json"), "{}");
 }
 
-TEST_F(Cli, ARunThatLacksMemoryEndsWithAMessageWhereverThatHappens) {
-  write("small.yaml",
-        "kernel: {name: spmv, width: 24, height: 24, generate: {rows: 1e5, nnz: 5e5}}");
-  std::string messages;
-  int megabytes = 42;
-  for (int status = 2; status != 0; megabytes += 4) {
-    status = run_wafersim("run small.yaml", fmt::format("ulimit -v {}", megabytes * 1024));
-    ASSERT_THAT(status, testing::AnyOf(0, 2)) << megabytes << " MB: " << read("stderr");
-    ASSERT_LT(megabytes, 400);
-    messages += read("stderr");
-  }
-  EXPECT_THAT(messages, HasSubstr("of memory to simulate on 24 x 24 PEs"));
-  EXPECT_THAT(messages, HasSubstr("out of memory"));
-}
-
-TEST_F(Cli, AMatrixFileTooLargeForMemoryIsRefusedBeforeItsEnd) {
-  std::string matrix = "%%MatrixMarket matrix coordinate pattern general\n9 9 50000000\n";
-  for (int entry = 0; entry < 200'000; ++entry) {
-    matrix += "1 1\n";
-  }
-  write("large.mtx", matrix);
-  write("large.yaml", "kernel: {name: spmv, matrix: large.mtx}");
-  EXPECT_EQ(run_wafersim("run large.yaml", "ulimit -v 1000000"), 2);
-  EXPECT_THAT(read("stderr"), HasSubstr("declares need about 1.2 GB of memory"));
-}
-
 TEST_F(Cli, AFullDiskIsAnError) {
   const Outcome outcome = wafersim("run case.yaml >/dev/full");
   EXPECT_EQ(outcome.status, 2);

@@ -6,6 +6,7 @@ add_library(
   fit.cpp
   forecast.cpp
   generate.cpp
+  host_memory.cpp
   least_counts.cpp
   line_reader.cpp
   load.cpp

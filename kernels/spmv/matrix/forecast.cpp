@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "kernels/spmv/matrix/least_counts.hpp"
-#include "kernels/spmv/matrix/partition.hpp"
 
 namespace wafersim::spmv {
 namespace {
@@ -62,13 +61,10 @@ Forecast forecast(const Recipe& recipe, Size grid, const DistributeOptions& opti
     const BlockCounts dealt = options.balance ? least_when_dealt(recipe, blocking) : own;
     least = better_of(own, dealt, blocking, options.budget);
     if (fits(*least, blocking, options.budget)) {
-      // An entry has 12 bytes, and sorting takes a copy. The other kinds are made in order, but
-      // their blocks take 6.
-      const Bytes each{recipe.kind == MatrixKind::kRmat ? 24 : 18};
-      return {.to_generate = each * recipe.nnz,
-              .per_pe = footprint(*least, blocking).total(),
-              .partition = std::min(partition_bytes(recipe.nnz, own, grid),
-                                    partition_bytes(recipe.nnz, dealt, grid))};
+      // Only a skewed matrix is sure to gain from another order.
+      const bool reordered = recipe.kind == MatrixKind::kRmat && *least != own;
+      return {.per_pe = footprint(*least, blocking).total(),
+              .host = host_memory(recipe.nnz, *least, blocking, reordered)};
     }
   }
   const bool sample_tells = !options.balance && !fits(load.maxima, blocking, options.budget);

@@ -5,17 +5,15 @@
 
 #include "kernels/spmv/matrix/fit.hpp"
 #include "kernels/spmv/matrix/generate.hpp"
+#include "kernels/spmv/matrix/host_memory.hpp"
 
 namespace wafersim::spmv {
 
 // Lower bounds, which are 0 where none is known.
 struct Forecast {
-  // The host's memory while the matrix is made.
-  Bytes to_generate{};
   // The arrays of each PE.
   Bytes per_pe{};
-  // The host's copy of the blocks.
-  Bytes partition{};
+  HostMemory host{};
 };
 
 // Throws an InputError like arrange()'s if the matrix is too far from fitting for chance to make

@@ -38,6 +38,10 @@ Partition::Partition(const SparseMatrix& matrix, Size grid) : blocking_(matrix, 
       first = last;
     }
   }
+  // Room to grow would count against a limit on address space for the whole run.
+  for (auto* list : {&column_indices_, &column_starts_, &column_counts_, &rows_}) {
+    list->shrink_to_fit();
+  }
 }
 
 void Partition::append_block(std::span<Entry> entries, Index first_row, Index first_col) {
