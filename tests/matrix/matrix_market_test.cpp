@@ -135,9 +135,9 @@ TEST(MatrixMarket, RefusesFillerBeyond16MiBWhereverItLies) {
   const std::string size = "1 1 100000000\n";
   const std::string blanks(1023, ' ');
   const std::string comments = times(16 << 10, "%" + blanks + "\n");
-  for (const std::string& rest :
-       {comments + size, size + comments, "1 1 1\n1 1\n" + comments,
-        size + std::string(16 << 20, '\n'), size + times(20'000, "1 1" + blanks + "\n")}) {
+  const std::string padded = times(20'000, "1 1" + blanks + "\n");
+  for (const std::string& rest : {comments + size, size + comments, "1 1 1\n1 1\n" + comments,
+                                  size + std::string(16 << 20, '\n'), size + padded}) {
     EXPECT_THAT([&] { parse_matrix(banner + rest); }, is_refused("limit of 16 MiB"));
   }
 }
