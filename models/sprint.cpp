@@ -90,7 +90,8 @@ bool Sprint::begin() {
         return;
       }
     }
-    if (runner.next_word() <= now) {
+    // The task may have started a transfer that begins at once, and waits.
+    if (runner.next_word() <= now && runner.is_certain(now, now_)) {
       runner.burst(pe.core(), ripples_, now, {.others = now_, .end = engine_.undisturbed_until});
     }
     node.task = pe.next_task();

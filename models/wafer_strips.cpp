@@ -7,9 +7,7 @@
 namespace wafersim {
 
 bool Wafer::all_promise(Promise promise) const {
-  return std::ranges::all_of(rows_,
-                             [&](const MemcpyRow& each) { return each.promises(promise); }) &&
-         !std::ranges::all_of(rows_, &MemcpyRow::is_done);
+  return std::ranges::all_of(rows_, [&](const MemcpyRow& each) { return each.promises(promise); });
 }
 
 // Returns whether it has run any cycles.
@@ -22,6 +20,9 @@ bool Wafer::advance_in_strips(Cycles due, Cycles horizon) {
     return false;
   }
   next_strips_ = due + kPause;
+  if (std::ranges::all_of(rows_, &MemcpyRow::is_done)) {
+    return false;
+  }
   const auto can_run_ahead_on = [&](Promise promise) {
     return engine_.shortcuts && !engine_.instruments && all_promise(promise);
   };

@@ -43,6 +43,8 @@ class Trains {
   // Below this many words a lease costs more than it saves. A pipe needs only two.
   static constexpr std::int64_t kShortest = 32;
   static constexpr std::int64_t kShortestInPipe = 12;
+  // Where a sprint is possible, which moves words quicker than stepping does.
+  static constexpr std::int64_t kShortestInSprint = 128;
   static constexpr std::int64_t kHold = std::int64_t{1} << 32;
 
   Trains() : trains_(1) {}

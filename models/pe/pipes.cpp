@@ -33,7 +33,7 @@ void Pipes::try_to_lay(Coord sender, Lane& output) {
   if (chain.can_join(now)) {
     input.carried = chain.join(scratch_);
     engine_.wavelet_hops += input.carried;
-    input.latency = static_cast<std::uint16_t>(chain.latency().count());
+    input.pipe_latency = static_cast<std::uint16_t>(chain.latency().count());
     output.set_pipe(&input);
     router.lend_link(port, output, *first);
   }
@@ -71,7 +71,7 @@ void Pipes::lift(Coord sender, Port port, ActorId actor, Cycles now, bool in_ste
   const int uncrossed =
       chain_of(way).split(engine_, {near_turn, near_turn, next_turn(beyond.id())}, scratch_);
   output.set_pipe(nullptr);
-  input.latency = static_cast<std::uint16_t>(engine_.config.fabric.ramp_latency.count());
+  input.pipe_latency = 0;
   engine_.wavelet_hops += sending - uncrossed;
   router.take_link_back(port, way.first, input.carried + sending > uncrossed);
 

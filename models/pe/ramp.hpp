@@ -15,8 +15,7 @@ class InputQueue final : public Queue {
  public:
   InputQueue(const Engine& engine, int capacity, ActorId pe)
       : Queue(engine, capacity, {pe, kNobody}),
-        own_capacity(static_cast<std::uint16_t>(capacity)),
-        latency(static_cast<std::uint16_t>(engine.config.fabric.ramp_latency.count())) {}
+        own_capacity(static_cast<std::uint16_t>(capacity)) {}
 
   // Pops the front wavelet, and gives its word.
   Word take(Engine& engine, Cycles now) {
@@ -35,11 +34,10 @@ class InputQueue final : public Queue {
   TaskId data_task{};
   // Whether a live operation reads it, in which case no task does.
   bool being_read = false;
-  // What it holds while it is no pipe.
+  // While it is a pipe: its capacity otherwise, the time from its sender, and the words that ended
+  // operations have sent over the link. Those count as hops already.
   const std::uint16_t own_capacity;
-  // The time from its router, or from the sender into its pipe.
-  std::uint16_t latency;
-  // The words that ended operations have sent into its pipe. Those count as hops already.
+  std::uint16_t pipe_latency = 0;
   std::int64_t carried = 0;
 };
 

@@ -17,7 +17,7 @@ bool has_outlet(const PeCore& core, Thread& thread) {
     core.engine.pipes->try_to_lay(core.at, output);
   }
   if (auto* pipe = static_cast<InputQueue*>(output.pipe())) {
-    thread.divert(*pipe, pipe->latency);
+    thread.divert(*pipe, pipe->pipe_latency);
   }
   return thread.is_piped();
 }
@@ -46,6 +46,14 @@ bool is_transfer(const PeCore& core, const Ramp& ramp, Thread& thread) {
   return thread.queue() == own_queue && has_outlet(core, thread) && !thread.output()->has_beats();
 }
 
+// The least time from what another actor does to the arrival of a word. Without flows, that is from
+// the neighbor's datapath through its output queue and both routers.
+Cycles arrival_notice(const Engine& engine) {
+  const FabricConfig& fabric = engine.config.fabric;
+  return engine.flows ? fabric.ramp_latency
+                      : 1_cycles + (2 * fabric.ramp_latency) + fabric.hop_latency;
+}
+
 void take(PeCore& core, const Thread& thread, Transfer& transfer) {
   const Operation& operation = thread.operation();
   InputQueue* const input = thread.inputs()[0];
@@ -56,9 +64,8 @@ void take(PeCore& core, const Thread& thread, Transfer& transfer) {
   transfer.length = static_cast<std::int32_t>(operation.length());
   transfer.left = transfer.length - static_cast<std::int32_t>(thread.done());
   transfer.latency = static_cast<std::uint16_t>(thread.latency().count());
-  transfer.notice = input != nullptr
-                        ? input->latency
-                        : static_cast<std::uint16_t>(transfer.queue->credit_delay().count());
+  transfer.notice = static_cast<std::uint16_t>(
+      (input != nullptr ? arrival_notice(core.engine) : transfer.queue->credit_delay()).count());
   transfer.op = operation.op();
   transfer.part = static_cast<std::uint8_t>(thread.part());
   transfer.activate = thread.activates();

@@ -216,7 +216,7 @@ class Thread final : public Recycled {
   }
   if (streams.output != nullptr) {
     output_ = streams.output;
-    latency_ = streams.piped ? static_cast<InputQueue*>(output_)->latency : 1;
+    latency_ = streams.piped ? static_cast<InputQueue*>(output_)->pipe_latency : 1;
     color_ = streams.out->color;
     queue_ = streams.out->queue;
     control_ = streams.out->control;
@@ -230,14 +230,15 @@ class Thread final : public Recycled {
   }
   plain_ = operation_.is_plain() && !extras_ && !advances_switch_ && core.engine.shortcuts &&
            !core.engine.instruments;
-  // A receiver follows its sender. Bursts cost less than short leases.
-  const auto pays_early = [&] {
-    return (streams.output == nullptr || streams.piped) &&
-           core.now() >= core.engine.undisturbed_until;
+  const auto shortest_lease = [&] {
+    if (core.now() < core.engine.undisturbed_until) {
+      return Trains::kShortestInSprint;
+    }
+    // A receiver follows its sender.
+    return streams.output == nullptr || streams.piped ? Trains::kShortestInPipe : Trains::kShortest;
   };
-  if (operation_.length() >= Trains::kShortestInPipe &&
-      (operation_.length() >= Trains::kShortest || pays_early()) && core.engine.shortcuts &&
-      !streams.uses_fifo && !control_ && index_stamp_ == 0) {
+  if (operation_.length() >= Trains::kShortestInPipe && operation_.length() >= shortest_lease() &&
+      core.engine.shortcuts && !streams.uses_fifo && !control_ && index_stamp_ == 0) {
     next_try_ = 0;
   }
   choose_form();

@@ -11,8 +11,7 @@
 namespace wafersim {
 
 struct Transfer {
-  // Longer ones are quicker under a lease.
-  static constexpr int kLongest = 127;
+  static constexpr int kLongest = Trains::kShortestInSprint - 1;
 
   // What a descriptor says of its stream, other than the queue and the length.
   enum class Stream : std::uint32_t { kNone };

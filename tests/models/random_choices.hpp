@@ -50,7 +50,7 @@ inline void choose_machine(Chooser& choose, Config& config) {
   memcpy.stall_tolerance = Seconds{1e-9 * choose.in(0, 200)};
   memcpy.restart_latency = Seconds{1e-9 * choose.in(0, 300)};
   config.host.link_rate = BitRate{1e9 * choose.among({10.0, 1000.0})};
-  config.host.tcp_overhead = Seconds{1e-9 * choose.in(0, 300)};
+  config.host.tcp_overhead = Seconds{1e-9 * choose.in(0, choose.among({0, 300, 300}))};
   config.host.call_overhead = config.host.copy_overhead = Seconds{1e-9 * choose.among({0, 0, 50})};
   for (RowRates* rates : {&memcpy.h2d, &memcpy.d2h}) {
     *rates = {{1e9 * choose.among({8.3, 27.2, 27.2})}, {1e9 * choose.among({4.0, 27.2, 27.2})}};

@@ -1,4 +1,4 @@
-// Streams that have their links to themselves, as wavelets need in order to flow.
+// Streams that have their links to themselves, as flows and sprints need.
 #include <fmt/format.h>
 
 #include "kernels/sync/allreduce.hpp"
@@ -44,12 +44,14 @@ class Lines {
         Scripts::Plan{.first_phase = 0,
                       .begin = [this](Pe& pe, std::size_t phase) { promise(pe, phase); },
                       .unblocks_at = choose_.among({0, 0, 2}),
-                      .waiting_odds = 8});
+                      .waiting_odds = 8,
+                      .longest = choose_.among({12, 30, 200}),
+                      .most_work = choose_.among({8, 60})});
     for (int x = 0; x < size_.width; ++x) {
       add_line({x, 0}, Port::kSouth);
       add_line({x, size_.height - 1}, Port::kNorth);
     }
-    for (int y = 0; y < size_.height && !in_columns_; ++y) {
+    for (int y = 0; y < size_.height; ++y) {
       add_line({0, y}, Port::kEast);
       add_line({size_.width - 1, y}, Port::kWest);
     }
@@ -77,8 +79,25 @@ class Lines {
     for (Coord at = first; size_.contains(at); at = neighbor(at, onward)) {
       line.pes.push_back(at);
     }
-    if (line.pes.size() > 1) {
+    if (in_columns_ && line.phase == 1) {
+      add_hops(line);
+    } else if (line.pes.size() > 1) {
       choose_.one_in(3) ? add_multicast(line) : add_turns(line);
+    }
+  }
+
+  // Each PE sends to the next.
+  void add_hops(const Line& line) {
+    for (std::size_t i = 1; i < line.pes.size(); ++i) {
+      const int words = choose_.in(1, Scripts::kMostWords);
+      FabricOut out = line.out(words);
+      FabricIn in = line.in(words);
+      in.color = out.color = static_cast<Color>(number(line.color()) + (i % 2));
+      rig_.wafer().set_route(line.pes[i - 1], out.color, {{Port::kRamp}, {line.onward}});
+      rig_.wafer().set_route(line.pes[i], in.color, {{opposite(line.onward)}, {Port::kRamp}});
+      rig_.program(line.pes[i]).bind_input_queue(in.queue, in.color);
+      scripts_->add_sends(line.pes[i - 1], line.phase, line.move, out);
+      scripts_->add_receives(line.pes[i], line.phase, line.move, in);
     }
   }
 

@@ -8,6 +8,11 @@ class Neighbors {
  public:
   Neighbors(std::uint64_t seed, bool trains) : choose_(seed) {
     choose_machine(choose_, rig_.config);
+    if (FabricConfig& fabric = rig_.config.fabric; undisturbed_ && !choose_.one_in(8)) {
+      // Pipes need queues that can run at full rate.
+      fabric.credit_delay = 1_cycles;
+      fabric.buffer_depth += 5;
+    }
     rig_.config.engine.trains = trains;
     rig_.observation.statistics = choose_.one_in(8);
     // A burst is cut short only where flows meet, so these are dense.
@@ -23,7 +28,9 @@ class Neighbors {
                       .begin = [this](Pe& pe, std::size_t phase) { promise(pe, phase); },
                       .unblocks_at = course_ == Course::kFree ? Scripts::kSequences
                                                               : choose_.among({0, 0, 1, 4}),
-                      .waiting_odds = undisturbed_ ? 8 : 1});
+                      .waiting_odds = undisturbed_ ? 8 : 1,
+                      .longest = undisturbed_ ? choose_.among({12, 12, 30, 200}) : 90,
+                      .most_work = choose_.among({8, 60})});
     // Higher colors would have the ids of tasks.
     for (int color = undisturbed_ ? 17 : choose_.in(1, 14); color-- > 0;) {
       add_flow(static_cast<Color>(color));

@@ -45,10 +45,12 @@ void Scripts::add_tile(Coord at) {
 
 void Scripts::add_pieces(Sequence& sequence, int words, std::optional<Rewrite> route,
                          const std::function<Instruction(int, int)>& make) {
-  const auto some_work = [&] { return Cycles{choose_.one_in(2) ? choose_.in(1, 60) : 0}; };
+  const auto some_work = [&] {
+    return Cycles{choose_.one_in(2) ? choose_.in(1, plan_.most_work) : 0};
+  };
   for (int first = 0; first < words;) {
-    const int count =
-        std::min(words - first, choose_.in(1, choose_.among({3, 3, 25, 25, 25, 90, 200})));
+    const int count = std::min(words - first,
+                               choose_.in(1, choose_.among({3, plan_.longest / 4, plan_.longest})));
     sequence.pieces.push_back({make(first, count), some_work(), some_work(),
                                choose_.one_in(plan_.waiting_odds),
                                choose_.one_in(25) ? route : std::nullopt});
@@ -72,7 +74,7 @@ void Scripts::add_receives(Coord at, std::size_t phase, Op move, FabricIn in,
   add_pieces(sequence(at, phase, in.queue), in.extent, route, [&](int first, int count) {
     in.extent = count;
     const MemoryDsd dest = tile(at).received.dsd(first, count);
-    return choose_.one_in(100) ? Instruction{Op::kXor16, dest, in, dest}
+    return choose_.one_in(200) ? Instruction{Op::kXor16, dest, in, dest}
                                : Instruction{move, dest, in};
   });
 }
@@ -127,7 +129,7 @@ std::string Scripts::run(bool nonblock) {
   const RunOutcome outcome = rig_.run_host([&](Runtime& runtime) {
     runtime.launch("go", {}, {.nonblock = nonblock});
     for (int copies = choose_.in(0, 3); copies > 0; --copies) {
-      runtime.sleep(Seconds{1e-9 * choose_.in(0, 600)});
+      runtime.sleep(Seconds{1e-9 * choose_.in(0, choose_.among({0, 600}))});
       const int length = choose_.in(1, 20);
       runtime.memcpy_h2d(runtime.get_id("sent"),
                          Tensor(counting(static_cast<int>(size.area()) * length)),

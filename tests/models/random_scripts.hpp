@@ -37,6 +37,9 @@ class Scripts {
     int unblocks_at = 0;
     // One task in so many waits.
     int waiting_odds = 1;
+    // The most words of a piece, and the most cycles of its work.
+    int longest = kMostWords;
+    int most_work = 60;
   };
 
   // Gives every PE of the rig's wafer a program.

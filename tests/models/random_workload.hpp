@@ -12,7 +12,7 @@ std::string run_random_workload(std::uint64_t seed, bool trains);
 // The same for short transfers between a few neighbors, and all that can disturb them.
 std::string run_random_neighbors(std::uint64_t seed, bool trains);
 // The same for streams and switches along whole rows and columns, under the promises that let
-// wavelets flow.
+// wavelets flow and strips sprint.
 std::string run_random_lines(std::uint64_t seed, bool trains);
 
 }  // namespace wafersim
