@@ -31,8 +31,8 @@ class RoundRobin {
  public:
   // `contenders` must not be empty.
   [[nodiscard]] constexpr unsigned peek(Bits contenders) const {
-    const unsigned first = last_ + 1U;
-    return (*EachBit{std::rotr(contenders, static_cast<int>(first))} + first) % 64;
+    const Bits later = contenders & (~Bits{1} << last_);
+    return *EachBit{later != 0 ? later : contenders};
   }
   constexpr unsigned pick(Bits contenders) {
     set_winner(peek(contenders));

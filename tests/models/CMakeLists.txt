@@ -3,6 +3,7 @@ wafersim_test(
   SOURCES
     burst_test.cpp
     engine_test.cpp
+    flow_test.cpp
     lease_test.cpp
     observed.cpp
     pipe_test.cpp
