@@ -15,8 +15,9 @@ constexpr ActorId kNoPe{~0U};
 }  // namespace
 
 Sprint::Sprint(Engine& engine, std::span<Pe> pes, std::span<Router> routers, Coord corner,
-               Size size)
+               Size size, IsAside is_aside)
     : engine_(engine),
+      is_aside_(is_aside),
       first_tile_(engine.ids.core.index(corner)),
       rows_per_tile_(ceil_div(std::int64_t{1} << kFraction, engine.ids.core.width)),
       gap_(static_cast<std::size_t>(engine.ids.core.width - size.width)),
@@ -53,12 +54,9 @@ Sprint::Sprint(Engine& engine, std::span<Pe> pes, std::span<Router> routers, Coo
   sprint.schedule(node, later_of(sprint.now_, due_of(node)));
 }
 
-// A PE that has turned from its column to its row is left to the wheel, which sets it aside.
+// Returns false if the sprint cannot go on with this PE.
 bool Sprint::join(Node& node) {
-  if (engine_.flows && is_for_row(node.pe->host_agent().promise())) {
-    return true;
-  }
-  return node.pe->lend_threads(node.runner);
+  return (is_aside_ != nullptr && is_aside_(*node.pe)) || node.pe->lend_threads(node.runner);
 }
 
 bool Sprint::begin() {

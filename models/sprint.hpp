@@ -19,6 +19,8 @@ class Sprint {
  public:
   // Steps an actor that takes no part, and returns when to look at it again.
   using StepOther = std::function<Cycles(ActorId, Cycles)>;
+  // Whether a PE is to be left to the wheel.
+  using IsAside = bool (*)(const Pe&);
   struct Outcome {
     std::int64_t steps = 0;
     // Whether it could not begin, or a PE came to need more than a runner.
@@ -29,8 +31,9 @@ class Sprint {
     Cycles when;
   };
 
-  // The strip has `size` tiles from `corner` on.
-  Sprint(Engine& engine, std::span<Pe> pes, std::span<Router> routers, Coord corner, Size size);
+  // The strip has `size` tiles from `corner` on. `is_aside` may be null.
+  Sprint(Engine& engine, std::span<Pe> pes, std::span<Router> routers, Coord corner, Size size,
+         IsAside is_aside);
 
   // Runs from `first`, the wheel's next cycle, until `end` or until every PE has ended its launch.
   // All that is left is on the wheel again afterwards. Call it once.
@@ -65,6 +68,7 @@ class Sprint {
   void finish();
 
   Engine& engine_;
+  IsAside is_aside_;
   Cycles now_;
   Cycles end_;
   // Tasks may run ahead of now_ before this cycle.

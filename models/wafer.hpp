@@ -89,11 +89,15 @@ class Wafer final : public sc_core::sc_module {
   bool bar(PortSet ports, Cycles now);
   void run_rows(Cycles due, Cycles end);
   [[nodiscard]] bool all_promise(Promise promise) const;
+  [[nodiscard]] bool nothing_is_queued() const;
+  [[nodiscard]] bool queue_can_wait(Cycles now) const;
   void let_wavelets_flow(Cycles now);
   void end_flow();
   void run_columns(Cycles due, Cycles horizon);
+  void run_to_rest(Cycles due, Cycles horizon, Size strip, bool (*is_aside)(const Pe&));
   bool sets_aside(ActorId actor, Cycles now);
   void run_strip(Coord corner, Size size, Cycles cycle);
+  void sprint(Coord corner, Size size, Cycles cycle);
   void run_cycle(Cycles cycle);
   void advance(Cycles due, Cycles horizon);
   void run_with_foresight(Cycles cycle);
@@ -130,8 +134,9 @@ class Wafer final : public sc_core::sc_module {
   // The count of steps at which to try for a sprint again.
   std::int64_t next_sprint_ = 0;
   std::vector<ActorId> due_;
-  // While columns are being run: the PEs that have turned to their rows.
-  std::optional<std::vector<Wheel::Due>> aside_;
+  // While strips are being run to rest: which PEs are put aside, and when those were due.
+  bool (*is_aside_)(const Pe&) = nullptr;
+  std::vector<Wheel::Due> aside_;
   std::optional<int> forced_block_side_;
   std::exception_ptr fault_;
   bool out_of_memory_ = false;

@@ -28,17 +28,13 @@ void Wafer::end_flow() {
   first_rare_ = fault_ ? ActorId{} : engine_.ids.row(0);
 }
 
-// Runs the strip's next cycle, and many more if it can sprint.
-void Wafer::run_strip(Coord corner, Size size, Cycles cycle) {
-  if (cycle >= engine_.undisturbed_until || fault_ || steps_ < next_sprint_ ||
-      (!engine_.flows && row(corner.y).is_done())) {
-    run_cycle(cycle);
-    return;
-  }
-  Sprint sprint(engine_, pes_, routers_, corner, size);
+void Wafer::sprint(Coord corner, Size size, Cycles cycle) {
   const auto [steps, gave_up, exception, actor, when] =
-      sprint.run(cycle, std::min(engine_.undisturbed_until, cycle + kLongestStretch),
-                 [this](ActorId other, Cycles now) { return step_rarely(other, now); });
+      Sprint(engine_, pes_, routers_, corner, size, is_aside_)
+          .run(cycle, std::min(engine_.undisturbed_until, cycle + kLongestStretch),
+               [this](ActorId other, Cycles now) {
+                 return sets_aside(other, now) ? kNever : step_rarely(other, now);
+               });
   // Beginning and ending a sprint costs about this many steps.
   const std::int64_t cost = 4 * (size.area() + 4);
   steps_ += steps;

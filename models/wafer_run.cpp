@@ -32,7 +32,7 @@ void Wafer::halt() { sc_core::sc_pause(); }  // NOLINT(*-to-static): SystemC nee
 
 void Wafer::turn_wheel() {
   clock_.open_horizon(limit_);
-  if (engine_.flows && !all_promise(Promise::kOwnLinks)) {
+  if (engine_.flows && !nothing_is_queued()) {
     end_flow();
   }
   try {

@@ -75,9 +75,6 @@ Cycles Wafer::step_rarely(ActorId actor, Cycles now) {
     ripples_->run<Foresight::kAlongRipple>();
     return kNever;
   }
-  if (sets_aside(actor, now)) {
-    return kNever;
-  }
   return devices_ != nullptr ? devices_->step(tile, now) : pes_[tile].step_in_full(now);
 }
 

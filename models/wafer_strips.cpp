@@ -10,6 +10,19 @@ bool Wafer::all_promise(Promise promise) const {
   return std::ranges::all_of(rows_, [&](const MemcpyRow& each) { return each.promises(promise); });
 }
 
+// Behind the launch in which the PEs have made their promises.
+bool Wafer::nothing_is_queued() const {
+  return std::ranges::all_of(rows_, &MemcpyRow::promised_last);
+}
+
+// Whether the commands behind that launch do nothing until some time after a PE has ended it.
+bool Wafer::queue_can_wait(Cycles now) const {
+  const Command* launch = rows_.front().undisturbed_launch(now);
+  return launch != nullptr && config().pe.costs.task_control > 0_cycles &&
+         std::ranges::all_of(
+             rows_, [&](const MemcpyRow& each) { return each.undisturbed_launch(now) == launch; });
+}
+
 // Returns whether it has run any cycles.
 bool Wafer::advance_in_strips(Cycles due, Cycles horizon) {
   // Fewer tiles than this fit the cache anyway.
@@ -26,21 +39,26 @@ bool Wafer::advance_in_strips(Cycles due, Cycles horizon) {
   const auto can_run_ahead_on = [&](Promise promise) {
     return engine_.shortcuts && !engine_.instruments && all_promise(promise);
   };
-  if (all_promise(Promise::kRow) && bar(kAlongColumn, due)) {
+  const bool is_last = nothing_is_queued();
+  const bool can_run_to_rest = horizon >= clock_.last_cycle() && (is_last || queue_can_wait(due));
+  if (is_last && all_promise(Promise::kRow) && bar(kAlongColumn, due)) {
     const Cycles end = std::min(horizon, kLongestStretch * ((due / kLongestStretch) + 1));
     engine_.undisturbed_until = can_run_ahead_on(Promise::kRowNeighbors) ? end : Cycles{};
     run_rows(due, end);
-  } else if (horizon >= clock_.last_cycle() && all_promise(Promise::kColumn) &&
-             bar(kAlongRow, due)) {
+  } else if (!is_last && can_run_to_rest && all_promise(Promise::kRowAlone) &&
+             bar(kAlongColumn, due)) {
+    engine_.undisturbed_until = can_run_ahead_on(Promise::kRowAlone) ? horizon : Cycles{};
+    run_to_rest(due, horizon, {size().width, 1},
+                [](const Pe& each) { return each.host_agent().job() == nullptr; });
+  } else if (can_run_to_rest && all_promise(Promise::kColumn) && bar(kAlongRow, due)) {
     if (can_run_ahead_on(Promise::kColumnRoutes)) {
       let_wavelets_flow(due);
     }
     engine_.undisturbed_until = engine_.flows_until = engine_.flows ? horizon : Cycles{};
     run_columns(due, horizon);
-    engine_.undisturbed_until = {};
     end_flow();
   } else {
-    if (can_run_ahead_on(Promise::kOwnLinks)) {
+    if (is_last && can_run_ahead_on(Promise::kOwnLinks)) {
       let_wavelets_flow(due);
     }
     return false;
@@ -71,12 +89,31 @@ bool Wafer::bar(PortSet ports, Cycles now) {
 
 bool Wafer::sets_aside(ActorId actor, Cycles now) {
   const std::size_t tile = number(actor) / 2;
-  const bool has_turned =
-      aside_ && tile < pes_.size() && is_for_row(pes_[tile].host_agent().promise());
-  if (has_turned) {
-    aside_->push_back({actor, now});
+  const bool is_aside =
+      is_aside_ != nullptr && ActorIds::is_pe(actor) && tile < pes_.size() && is_aside_(pes_[tile]);
+  if (is_aside) {
+    aside_.push_back({actor, now});
   }
-  return has_turned;
+  return is_aside;
+}
+
+// Runs the strip's next cycle, and many more if it can sprint.
+void Wafer::run_strip(Coord corner, Size size, Cycles cycle) {
+  if (cycle < engine_.undisturbed_until && !fault_ && steps_ >= next_sprint_ &&
+      !row(corner.y).is_done()) {
+    sprint(corner, size, cycle);
+    return;
+  }
+  Wheel& wheel = engine_.wheel;
+  wheel.run(cycle, [&](Wheel::Batch batch) {
+    for (const unsigned place :
+         EachBit{is_aside_ != nullptr ? wheel.due_in(batch) & ActorIds::kPes : 0}) {
+      if (sets_aside(batch.actor(place), cycle)) {
+        wheel.cancel(batch, place);
+      }
+    }
+    serve(batch);
+  });
 }
 
 void Wafer::run_rows(Cycles due, Cycles end) {
@@ -90,41 +127,42 @@ void Wafer::run_rows(Cycles due, Cycles end) {
       });
 }
 
-// Each column runs until nothing moves in it. A PE that turns to its row is put aside, since
-// nothing that it does from then on can reach the work of a column. Time then goes back for those
-// PEs.
+// Nothing that a PE does once it has turned to its row can reach the work of a column.
 void Wafer::run_columns(Cycles due, Cycles horizon) {
   // Short columns go a few at a time, because neighbors in a row share cache lines.
   constexpr int kTilesPerStrip = 128;
   const int width = forced_block_side_.value_or(std::max(1, kTilesPerStrip / size().height));
-  Wheel& wheel = engine_.wheel;
-  const auto has_turned = [](const Pe& each) { return is_for_row(each.host_agent().promise()); };
-  aside_.emplace();
+  run_to_rest(due, horizon, {width, size().height},
+              [](const Pe& each) { return is_for_row(each.host_agent().promise()); });
+}
+
+// Runs each strip of rows or of columns until nothing moves in it, but for the PEs that are put
+// aside. Time then goes back for those.
+void Wafer::run_to_rest(Cycles due, Cycles horizon, Size strip, bool (*is_aside)(const Pe&)) {
+  const Size strips{static_cast<int>(ceil_div(size().width, strip.width)),
+                    size().height / strip.height};
+  is_aside_ = is_aside;
   run_in_strips(
-      wheel, due, horizon, static_cast<int>(ceil_div(size().width, width)),
-      [&](ActorId actor) { return engine_.ids.place_of(actor).x / width; },
-      [&](int strip, Cycles cycle) {
-        if (const int x = strip * width; engine_.flows) {
-          run_strip({x, 0}, {std::min(width, size().width - x), size().height}, cycle);
-          return;
-        }
-        wheel.run(cycle, [&](Wheel::Batch batch) {
-          for (const unsigned place : EachBit{wheel.due_in(batch) & ActorIds::kPes}) {
-            if (sets_aside(batch.actor(place), cycle)) {
-              wheel.cancel(batch, place);
-            }
-          }
-          serve(batch);
-        });
+      engine_.wheel, due, horizon, static_cast<int>(strips.area()),
+      [&](ActorId actor) {
+        const Coord at = engine_.ids.place_of(actor);
+        return strips.index({at.x / strip.width, at.y / strip.height});
       },
-      [&](int /*strip*/) {
+      [&](int index, Cycles cycle) {
+        const Coord place = strips.coord(static_cast<std::size_t>(index));
+        const Coord corner{place.x * strip.width, place.y * strip.height};
+        run_strip(corner, {std::min(strip.width, size().width - corner.x), strip.height}, cycle);
+      },
+      [&](int /*index*/) {
         report_progress(due);
         return fault_ != nullptr;
       });
-  const std::vector<Wheel::Due> aside = *std::exchange(aside_, std::nullopt);
+  is_aside_ = nullptr;
+  engine_.undisturbed_until = {};
+  const std::vector<Wheel::Due> aside = std::exchange(aside_, {});
   // Otherwise the run has hung, or failed.
-  if (!fault_ && !aside.empty() && std::ranges::all_of(pes_, has_turned)) {
-    wheel.go_back(aside);
+  if (!fault_ && !aside.empty() && std::ranges::all_of(pes_, is_aside)) {
+    engine_.wheel.go_back(aside);
   }
 }
 

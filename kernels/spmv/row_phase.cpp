@@ -30,7 +30,7 @@ void RowPhase::prepare(Pe& pe) const {
 
 void RowPhase::start(Pe& pe) {
   State& state = state_of(pe) = {};
-  pe.promise_to_talk_to_row_neighbors();
+  pe.promise_to_leave_the_row_alone();
   split(pe);
   for (const std::size_t stream : {kFalling, kRising}) {
     state[stream].messages =

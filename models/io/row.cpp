@@ -26,7 +26,6 @@ MemcpyRow::MemcpyRow(const sc_core::sc_module_name& name, Engine& engine, Clock&
 
 void MemcpyRow::post(Command& command, Ticks time) {
   retire();
-  promises_ = {};
   RowJob& job = jobs_.emplace_back();
   job.command = &command;
   job.row = command.rows.before(y_);
@@ -111,11 +110,16 @@ void MemcpyRow::finish(RowJob& job, Cycles when) {
   completions_.finish_part(*job.command, when);
 }
 
-void MemcpyRow::note_promise(const RowJob& job, Promise earlier, Promise promise) {
-  if (&job == &jobs_.back()) {
-    --promises_[number(earlier)];
-    ++promises_[number(promise)];
-  }
+void MemcpyRow::note_promise(RowJob& job, Promise earlier, Promise promise) {
+  job.promises.replace(earlier, promise);
+  promised_ = &job;
+}
+
+const Command* MemcpyRow::undisturbed_launch(Cycles now) const {
+  const int width = placement_.core.width;
+  const bool undisturbed =
+      promised_ != nullptr && promised_->unfinished == width && at_pe(last_slot, width - 1) < now;
+  return undisturbed ? promised_->command : nullptr;
 }
 
 Cycles MemcpyRow::step(Cycles now) {

@@ -15,17 +15,10 @@
 #include "models/io/completions.hpp"
 #include "models/io/edge_buffer.hpp"
 #include "models/io/outlets.hpp"
+#include "models/io/promise.hpp"
 #include "models/io/row_port.hpp"
 
 namespace wafersim {
-
-// What a PE has said of its wavelets. Within a launch it can only go on to a later one, and not
-// from kOwnLinks. kColumn and kRow are each followed by a stronger form.
-enum class Promise : std::uint8_t { kNone, kOwnLinks, kColumn, kColumnRoutes, kRow, kRowNeighbors };
-constexpr bool is_for_column(Promise promise) {
-  return promise == Promise::kColumn || promise == Promise::kColumnRoutes;
-}
-constexpr bool is_for_row(Promise promise) { return promise >= Promise::kRow; }
 
 // One row's part in one command.
 struct RowJob {
@@ -42,6 +35,7 @@ struct RowJob {
   // When the last answer reaches the west edge.
   Cycles answered;
   bool open = false;
+  PromiseCounts promises;
   // For a streaming H2D, a ring: when the row learns that a PE has queued each word in flight.
   std::vector<Cycles> credits;
 };
@@ -77,13 +71,17 @@ class MemcpyRow final : public sc_core::sc_module, public RowPort, public HostTr
   void credit(RowJob& job, int column, std::int64_t element);
   void finish(RowJob& job, Cycles when);
   // A PE in `job` has made a promise in place of its earlier one.
-  void note_promise(const RowJob& job, Promise earlier, Promise promise);
-  // Whether all its PEs have made this one, in the last job posted.
+  void note_promise(RowJob& job, Promise earlier, Promise promise);
+  // Whether all its PEs have made this one, in the last job in which any has made one.
   [[nodiscard]] bool promises(Promise promise) const {
-    const bool has_stronger = promise == Promise::kColumn || promise == Promise::kRow;
-    const int stronger = has_stronger ? promises_[number(promise) + 1] : 0;
-    return promises_[number(promise)] + stronger == placement_.core.width;
+    return promised_ != nullptr && promised_->promises.count(promise) == placement_.core.width;
   }
+  // Whether nothing has been posted since that job.
+  [[nodiscard]] bool promised_last() const {
+    return promised_ != nullptr && promised_ == &jobs_.back();
+  }
+  // That job's command, if no PE has ended it and no wavelet of the host's is on its way.
+  [[nodiscard]] const Command* undisturbed_launch(Cycles now) const;
   // Whether the PEs have finished all that has been posted.
   [[nodiscard]] bool is_done() const { return jobs_.empty() || jobs_.back().unfinished == 0; }
   [[nodiscard]] Outlets& outlets() { return outlets_; }
@@ -166,8 +164,7 @@ class MemcpyRow final : public sc_core::sc_module, public RowPort, public HostTr
   std::int64_t announced_ = 0;
   std::int64_t inbound_words_ = 0;
   std::int64_t outbound_words_ = 0;
-  // By Promise: how many PEs have made it in the last job posted.
-  std::array<int, number(Promise::kRowNeighbors) + 1> promises_{};
+  const RowJob* promised_ = nullptr;
   Ticks next_free_;
   // A row carries one command wavelet at a time.
   Cycles next_command_;

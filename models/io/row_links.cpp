@@ -88,6 +88,7 @@ void MemcpyRow::retire() {
   const Cycles gone = engine_.wheel.now() - east_.latency();
   while (retired_ + 1 < announced_ && jobs_[0].unfinished == 0 && jobs_[1].announced < gone) {
     count_hops(jobs_[0], jobs_[1].announced);
+    promised_ = promised_ == &jobs_.front() ? nullptr : promised_;
     jobs_.pop_front();
     ++retired_;
   }

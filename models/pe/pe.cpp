@@ -117,10 +117,20 @@ void Pe::promise_to_talk_to_row_neighbors() {
   host_.make(Promise::kRowNeighbors);
 }
 
+void Pe::promise_to_leave_the_row_alone() {
+  promise_to_stay_in_row();
+  host_.make(Promise::kRowAlone);
+}
+
 void Pe::unblock_cmd_stream() {
   take_threads_back();
   if (is_for_column(host_.promise())) {
     fault("it unblocks the command stream while it has promised to stay in its column");
+  }
+  if (host_.promise() == Promise::kRowAlone && !datapath_.idle()) {
+    fault(
+        "it unblocks the command stream with an operation live, although it has promised to leave "
+        "its row alone");
   }
   charge(costs().task_control);
   host_.end_launch();

@@ -110,6 +110,10 @@ class Pe final : public sc_core::sc_module {
   // Besides, it sends only data, on routes of one hop that have their links to themselves, and it
   // changes no route and no queue's color. No earlier control wavelet may still be on its way.
   void promise_to_talk_to_row_neighbors();
+  // Besides, its operations have completed when it unblocks the command stream, and nothing that it
+  // does afterwards can reach a PE or a link that is still busy with this launch. Only this promise
+  // for the row holds while later commands are queued.
+  void promise_to_leave_the_row_alone();
   // It talks only with its column, and does not unblock the command stream, until it makes a
   // promise above. By then its operations have completed, and the queues for its row are bound.
   void promise_to_stay_in_column();

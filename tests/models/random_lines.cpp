@@ -43,7 +43,7 @@ class Lines {
         choose_, rig_,
         Scripts::Plan{.first_phase = 0,
                       .begin = [this](Pe& pe, std::size_t phase) { promise(pe, phase); },
-                      .unblocks_at = choose_.among({0, 0, 2}),
+                      .unblocks_at = in_columns_ && queues_ ? 0 : choose_.among({0, 0, 2}),
                       .waiting_odds = 8,
                       .longest = choose_.among({12, 30, 200}),
                       .most_work = choose_.among({8, 60})});
@@ -57,8 +57,7 @@ class Lines {
     }
   }
 
-  // A command that is posted during the launch ends the flow, and its words take the links.
-  std::string run() { return scripts_->run(!in_columns_ && choose_.one_in(2)); }
+  std::string run() { return scripts_->run(queues_); }
 
  private:
   void promise(Pe& pe, std::size_t phase) const {
@@ -66,6 +65,8 @@ class Lines {
       pe.promise_to_share_no_link();
     } else if (phase == 0) {
       pe.promise_to_keep_column_routes();
+    } else if (queues_) {
+      pe.promise_to_leave_the_row_alone();
     } else {
       pe.promise_to_talk_to_row_neighbors();
     }
@@ -158,6 +159,8 @@ class Lines {
 
   Chooser choose_;
   bool in_columns_ = choose_.one_in(2);
+  // Whether the host goes on during the launch.
+  bool queues_ = choose_.one_in(2);
   Rig rig_;
   Size size_;
   std::optional<Scripts> scripts_;

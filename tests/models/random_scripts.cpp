@@ -135,6 +135,10 @@ std::string Scripts::run(bool nonblock) {
                          Tensor(counting(static_cast<int>(size.area()) * length)),
                          runtime.whole_rectangle(), length, {.nonblock = true});
     }
+    // Strips run to rest only while the host waits for the wafer.
+    if (nonblock && choose_.one_in(2)) {
+      runtime.memcpy_d2h(Tensor(size.area()), runtime.get_id("sent"), runtime.whole_rectangle(), 1);
+    }
     runtime.sleep(Seconds{20e-6});
   });
   std::string text = observed(outcome, rig_.wafer());

@@ -89,6 +89,16 @@ TEST(Promise, ToTalkToNeighborsIsBrokenByATeardownStillOnItsWay) {
       testing::AllOf(testing::HasSubstr("PE (1, 0)"), testing::HasSubstr("color 4 shares a link")));
 }
 
+TEST(Promise, ToLeaveTheRowAloneIsBrokenByEndingTheLaunchWithAnOperationLive) {
+  const auto leave = [](Pe& pe) -> Task {
+    pe.start({Op::kMov32, FabricOut{Color{4}, QueueId{2}, 1}, Scalar{}});
+    pe.unblock_cmd_stream();
+    return {};
+  };
+  EXPECT_THAT(message_after(&Pe::promise_to_leave_the_row_alone, leave),
+              testing::HasSubstr("unblocks the command stream with an operation live"));
+}
+
 TEST(Promise, ToShareNoLinkIsBrokenByASecondColor) {
   const auto send_both = [](Pe& pe) -> Task {
     co_await pe.run({Op::kMov32, FabricOut{Color{4}, QueueId{2}, 1}, Scalar{}});
