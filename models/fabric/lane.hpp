@@ -51,6 +51,13 @@ class alignas(kCacheLine) Lane final : public Queue {
     return wavelet.is_control() && !wavelet.advances_switch() &&
            ((idle_commands_ >> ControlWord{wavelet.payload()}.head_code()) & 1U) != 0;
   }
+  // Where a wavelet from an open port is bound, or nowhere if that takes a closer look.
+  [[nodiscard, gnu::always_inline]] PortSet ports_for(Wavelet wavelet) const {
+    if (wavelet.is_plain()) {
+      return onward();
+    }
+    return ignores(wavelet) ? onward() - PortSet{Port::kRamp} : PortSet{};
+  }
   // For when its switch is new, or has turned.
   void heed(const Switch& switching) {
     const auto unless_popped = [&](Opcode opcode) {

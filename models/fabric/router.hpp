@@ -142,7 +142,7 @@ class Router final : public sc_core::sc_module {
   void deliver(Engine& engine, Waker auto& waker, Queue& target, Port port, Wavelet wavelet,
                Cycles now);
   void send_to_be_inspected(const Lane& lane, Port port, Wavelet wavelet, Cycles now);
-  Cycles flow_lane(const Turn& turn, Waker auto& waker, unsigned index);
+  void flow_plainly(const Turn& turn, Waker auto& waker, Lane& lane);
   Cycles flow_in_full(const Turn& turn, Waker auto& waker, unsigned index);
   [[gnu::noinline]] Cycles flow_with_care(Lane& lane, unsigned index, Port port, Cycles ready);
   void observe(Lane& lane, Port port, Wavelet wavelet, Cycles now);

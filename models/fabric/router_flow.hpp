@@ -14,66 +14,51 @@ constexpr bool tears_down(Wavelet wavelet) {
          ControlWord{wavelet.payload()}.command(0).opcode == Opcode::kTeardown;
 }
 
-// Returns when to look again.
-[[gnu::always_inline]] inline Cycles Router::flow_lane(const Turn& turn, Waker auto& waker,
-                                                       unsigned index) {
-  Engine& engine = turn.engine;
-  Lane& lane = lanes_[index];
-  if (!lane.head().full()) {
-    return kNever;
-  }
-  Cycles& last_sent = lane.last_sent();
-  Cycles free = later_of(last_sent + 1_cycles, turn.now);
-
-  // Most wavelets go on to one lane that is open to them, down the ramp, or both.
+// Most wavelets go on to one lane that is open to them, down the ramp, or both. This moves those
+// at the front.
+[[gnu::always_inline]] inline void Router::flow_plainly(const Turn& turn, Waker auto& waker,
+                                                        Lane& lane) {
   const Port port = lane.usual_port();
   Lane* const next = port != Port::kRamp ? lane.next(port) : nullptr;
   Queue* const ramp = lane.target(Port::kRamp);
+  const bool is_open = next != nullptr && next->open_to().has(opposite(port));
   const PortSet usual =
-      (next != nullptr && next->open_to().has(opposite(port)) ? PortSet{port} : PortSet{}) |
-      (ramp != nullptr ? PortSet{Port::kRamp} : PortSet{});
-  const PortSet onward = next != nullptr ? next->onward() : PortSet{};
+      (is_open ? PortSet{port} : PortSet{}) | (ramp != nullptr ? PortSet{Port::kRamp} : PortSet{});
   const Cycles hop = latency(port);
-  const Cycles until = engine.flows_until;
+  const Cycles until = turn.engine.flows_until;
+  Cycles& last_sent = lane.last_sent();
+  Cycles free = later_of(last_sent + 1_cycles, turn.now);
   std::int64_t hops = 0;
-  while (lane.head().full() && !lane.partly_sent) {
+  while (lane.head().full() && (lane.front().ports() - usual).empty()) {
     const Wavelet wavelet = lane.front();
-    const PortSet ports = wavelet.ports();
-    if (!(ports - usual).empty()) [[unlikely]] {
-      break;
-    }
-    Cycles when = later_of(free, lane.head().arrival());
-    const bool goes_on = ports != PortSet{Port::kRamp};
-    const Cycles onward_at = goes_on ? later_of(when, next->tail().credit()) : when;
-    const Cycles down_at = ports.has(Port::kRamp) ? later_of(when, ramp->tail().credit()) : when;
-    when = later_of(onward_at, down_at);
-    if (when >= until) [[unlikely]] {
+    const bool goes_on = wavelet.ports() != PortSet{Port::kRamp};
+    const bool goes_down = wavelet.ports().has(Port::kRamp);
+    const Cycles ready = later_of(free, lane.head().arrival());
+    const Cycles on_at = goes_on ? later_of(ready, next->tail().credit()) : ready;
+    const Cycles down_at = goes_down ? later_of(ready, ramp->tail().credit()) : ready;
+    const Cycles gone = later_of(on_at, down_at);
+    if (gone >= until) [[unlikely]] {
       break;
     }
     if (goes_on) {
-      PortSet beyond = onward;
-      if (!wavelet.is_plain()) {
-        beyond.remove(Port::kRamp);
-        if (!next->ignores(wavelet) || beyond.empty()) [[unlikely]] {
-          break;
-        }
+      const PortSet beyond = next->ports_for(wavelet);
+      if (beyond.empty()) [[unlikely]] {
+        break;
       }
-      next->push<Beats::kNone>(waker, wavelet.bound_for(beyond), onward_at + hop);
+      next->push<Beats::kNone>(waker, wavelet.bound_for(beyond), on_at + hop);
       ++hops;
     }
-    if (ports.has(Port::kRamp)) {
+    if (goes_down) {
       ramp->push<Beats::kNone>(waker, wavelet.bound_for({}), down_at + latency(Port::kRamp));
     }
-    lane.pop<Beats::kNone>(waker, when);
-    last_sent = when;
-    free = when + 1_cycles;
+    lane.pop<Beats::kNone>(waker, gone);
+    last_sent = gone;
+    free = gone + 1_cycles;
   }
-  engine.wavelet_hops += is_link(port) ? hops : 0;
-  const Cycles next_look = lane.head().full() ? flow_in_full(turn, waker, index) : kNever;
-  engine.note_movement(last_sent);
-  return next_look;
+  turn.engine.wavelet_hops += is_link(port) ? hops : 0;
 }
 
+// Returns when to look again.
 [[gnu::noinline]] Cycles Router::flow_in_full(const Turn& turn, Waker auto& waker, unsigned index) {
   Lane& lane = lanes_[index];
   Cycles& last_sent = lane.last_sent();
@@ -116,16 +101,25 @@ constexpr bool tears_down(Wavelet wavelet) {
 }
 
 [[gnu::always_inline]] inline Cycles Router::flow(const Turn& turn, Waker auto& waker) {
-  // It has yet to hear of that.
+  // It hears of a change of route only when the wheel wakes it.
   if (!changed_ports_.empty()) [[unlikely]] {
     return turn.now + 1_cycles;
   }
   Cycles next_look = kNever;
   for (const unsigned index : EachBit{std::exchange(turn.awake, 0) & all_lanes()}) {
-    if (const Cycles when = flow_lane(turn, waker, index); when < kNever) [[unlikely]] {
+    Lane& lane = lanes_[index];
+    if (!lane.head().full()) {
+      continue;
+    }
+    if (!lane.partly_sent) {
+      flow_plainly(turn, waker, lane);
+    }
+    if (const Cycles when = lane.head().full() ? flow_in_full(turn, waker, index) : kNever;
+        when < kNever) [[unlikely]] {
       turn.awake |= bit(index);
       next_look = std::min(next_look, when);
     }
+    turn.engine.note_movement(lane.last_sent());
   }
   return next_look;
 }
@@ -136,7 +130,7 @@ constexpr bool tears_down(Wavelet wavelet) {
   } else if (const unsigned index = *EachBit{lanes}; index >= lanes_.size()) {
     return;
   } else if (reach == Reach::kOnePointer) {
-    prefetch(&lanes_.items()[index]);
+    prefetch(static_cast<const void*>(&lanes_.items()[index]));
   } else if (reach == Reach::kTwoPointers) {
     prefetch(&lanes_[index]);
   } else {

@@ -18,10 +18,7 @@ template <Beats With>
   }
   engine.wavelet_hops += is_link(port) ? 1 : 0;
   auto& next = static_cast<Lane&>(target);
-  if (wavelet.is_plain()) {
-    next.admit<With>(waker, wavelet.bound_for(next.onward()), arrival);
-  } else if (const PortSet onward = next.onward() - PortSet{Port::kRamp};
-             next.ignores(wavelet) && !onward.empty()) {
+  if (const PortSet onward = next.ports_for(wavelet); !onward.empty()) {
     next.admit<With>(waker, wavelet.bound_for(onward), arrival);
   } else {
     next_router(port).enter(next, opposite(port), wavelet, now, arrival);
@@ -58,8 +55,9 @@ template <Beats With>
     return Attempt::kWaits;
   }
   const Wavelet wavelet = lane.head().wavelet;
-  if (!wavelet.is_plain() && (port == Port::kRamp || target->onward().has(Port::kRamp) ||
-                              !static_cast<Lane*>(target)->ignores(wavelet))) [[unlikely]] {
+  if (!wavelet.is_plain() &&
+      (port == Port::kRamp || static_cast<Lane*>(target)->ports_for(wavelet) != target->onward()))
+      [[unlikely]] {
     return Attempt::kUnusual;
   }
 

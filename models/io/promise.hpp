@@ -34,9 +34,8 @@ class PromiseCounts {
   }
   // How many have made this one, or one that includes it.
   [[nodiscard]] int count(Promise promise) const {
-    const Promise strongest = is_for_row(promise)      ? Promise::kRowAlone
-                              : is_for_column(promise) ? Promise::kColumnRoutes
-                                                       : promise;
+    Promise strongest = is_for_row(promise) ? Promise::kRowAlone : promise;
+    strongest = is_for_column(promise) ? Promise::kColumnRoutes : strongest;
     int sum = 0;
     for (unsigned each = number(promise); each <= number(strongest); ++each) {
       sum += counts_[each];

@@ -68,17 +68,21 @@ class Runner {
     return Cycles{(static_cast<std::int64_t>(key) >> kIndexBits) & kNever.count()};
   }
   [[nodiscard, gnu::always_inline]] Key first_key() const {
-    return std::min(std::min(std::min(ready_[1], ready_[2]), std::min(ready_[3], ready_[4])),
-                    std::min(std::min(ready_[5], ready_[6]), ready_[7]));
+    Key first = kUnknown;
+#pragma GCC unroll 8
+    for (const Key key : ready_.items) {
+      first = key < first ? key : first;
+    }
+    return first;
   }
 
   template <class Stream, class Elements>
   bool restart(PeCore& core, Op op, const Stream& stream, const Elements& elements, int length,
                const Async& async);
   void look_at(ActorId pe, unsigned index, bool sends);
-  // The thread that gets this cycle, if any, and the first cycle in which another could.
+  // The thread that gets this cycle, or 0, and the first cycle in which another could.
   struct Choice {
-    unsigned index;
+    unsigned index = 0;
     Cycles limit;
   };
   Choice arbitrate(const PeCore& core, Cycles now, Bounds bounds);

@@ -14,6 +14,7 @@ struct Transfer {
   static constexpr int kLongest = Trains::kShortestInSprint - 1;
 
   // What a descriptor says of its stream, other than the queue and the length.
+  // NOLINTNEXTLINE(performance-enum-size): its values are packed fields.
   enum class Stream : std::uint32_t { kNone };
   static constexpr Stream stream_of(const FabricIn& in) { return Stream{kUsed | number(in.color)}; }
   static constexpr Stream stream_of(const FabricOut& out) {

@@ -38,6 +38,7 @@ inline void choose_machine(Chooser& choose, Config& config) {
   fabric.die_edge = {.every = choose.one_in(6) ? choose.in(1, 3) : 0, .latency = 2_cycles};
   config.pe.costs.task_switch = Cycles{choose.in(1, 4)};
   config.pe.costs.async_setup = Cycles{choose.in(0, 5)};
+  config.pe.costs.task_control = Cycles{choose.in(0, 2)};
   config.pe.costs.command = Cycles{choose.in(0, 60)};
   config.pe.costs.copy_end = Cycles{choose.in(0, 10)};
 

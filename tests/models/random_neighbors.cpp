@@ -86,8 +86,9 @@ class Neighbors {
     std::deque<Scripts::Piece>& pieces = scripts_->sequence(flow.from, flow.phase, queue).pieces;
     if (!flow.undisturbed && choose_.one_in(4)) {
       const FabricOut control{.color = flow.color, .queue = queue, .extent = 1, .control = true};
-      pieces.insert(pieces.begin() + choose_.in(0, static_cast<int>(pieces.size())),
-                    {{Op::kMov32, control, Scalar{ControlWord::commands({}).word()}}});
+      pieces.insert(
+          pieces.begin() + choose_.in(0, static_cast<int>(pieces.size())),
+          Scripts::Piece{{Op::kMov32, control, Scalar{ControlWord::commands({}).word()}}});
     }
   }
 

@@ -17,6 +17,7 @@ Scripts::Scripts(Chooser& choose, Rig& rig, Plan plan)
     : choose_(choose),
       rig_(rig),
       plan_(std::move(plan)),
+      delay_(choose.among({0, 200, 3000, 3000})),
       tiles_(static_cast<std::size_t>(rig.wafer().size().area())) {
   for_each_coord(rig.wafer().size(), [&](Coord at) { add_tile(at); });
 }
@@ -34,8 +35,7 @@ void Scripts::add_tile(Coord at) {
         choose_.among({Priority::kLow, Priority::kMedium, Priority::kMedium, Priority::kHigh});
     program.bind_local_task(task_of(queue), [this, queue](Pe& pe) { return go_on(pe, queue); });
   }
-  // The wafer looks for promises only every few hundred cycles.
-  const Cycles delay{choose_.one_in(3) ? 0 : choose_.in(200, 300)};
+  const Cycles delay = delay_ + Cycles{choose_.in(0, 100)};
   program.export_function("go", [this, delay](Pe& pe) -> Task {
     begin_phase(pe, plan_.first_phase);
     pe.charge(delay);
@@ -62,9 +62,11 @@ void Scripts::add_sends(Coord at, std::size_t phase, Op move, FabricOut out,
                         std::optional<Rewrite> route) {
   add_pieces(sequence(at, phase, out.queue), out.extent, route, [&](int first, int count) {
     out.extent = count;
-    const Operand source = choose_.one_in(8)   ? Operand{Scalar{static_cast<Word>(first * 70'001)}}
-                           : choose_.one_in(8) ? tile(at).sent.dsd(first + count - 1, count, -1)
-                                               : tile(at).sent.dsd(first, count);
+    const Array<Word> sent = tile(at).sent;
+    const MemoryDsd words =
+        choose_.one_in(8) ? sent.dsd(first + count - 1, count, -1) : sent.dsd(first, count);
+    const Operand source =
+        choose_.one_in(8) ? Operand{Scalar{static_cast<Word>(first * 70'001)}} : words;
     return Instruction{move, out, source};
   });
 }
@@ -136,7 +138,7 @@ std::string Scripts::run(bool nonblock) {
                          runtime.whole_rectangle(), length, {.nonblock = true});
     }
     // Strips run to rest only while the host waits for the wafer.
-    if (nonblock && choose_.one_in(2)) {
+    if (nonblock && !choose_.one_in(4)) {
       runtime.memcpy_d2h(Tensor(size.area()), runtime.get_id("sent"), runtime.whole_rectangle(), 1);
     }
     runtime.sleep(Seconds{20e-6});

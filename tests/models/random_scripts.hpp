@@ -81,6 +81,9 @@ class Scripts {
   Chooser& choose_;
   Rig& rig_;
   Plan plan_;
+  // Before the first task. The wafer looks for promises only every few hundred cycles, and relies
+  // on some only once the host waits.
+  Cycles delay_;
   std::vector<Tile> tiles_;
 };
 
