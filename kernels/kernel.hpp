@@ -51,6 +51,13 @@ class Kernel {
   [[nodiscard]] virtual Demand demand() const { return {}; }
   [[nodiscard]] virtual std::optional<QueueCounts> queues(Coord /*at*/) const { return {}; }
   [[nodiscard]] virtual std::vector<std::string> flaws() const { return {}; }
+
+  // What the run will record, for a prepare() that checks memory before it does long work.
+  void expect(const Observation& observation) { observation_ = observation; }
+  [[nodiscard]] const Observation& observation() const { return observation_; }
+
+ private:
+  Observation observation_;
 };
 
 struct KernelType {

@@ -7,6 +7,7 @@
 namespace wafersim {
 
 Placement prepare(const Config& config, Kernel& kernel, const Observation& observation) {
+  kernel.expect(observation);
   const Placement placement = place(config, kernel.prepare(config));
   require_memory(placement.core, footprint(config, placement.core, kernel.demand(), observation));
   return placement;

@@ -118,7 +118,7 @@ class Spmv final : public Kernel {
                .lanes = 7 * size_.area(),
                .queues = 7 * size_.area(),
                .operations = 4 * size_.area()};
-    require_memory(size_, wafersim::footprint(config, size_, demand_));
+    require_memory(size_, wafersim::footprint(config, size_, demand_, observation()));
   }
 
   Size size_{4, 4};

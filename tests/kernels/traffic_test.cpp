@@ -60,6 +60,21 @@ TEST_F(Traffic, LongMessagesGiveTheSameResultWithoutLeases) {
                              "kernel.message_words=200 kernel.cycles=600 machine=cs3");
 }
 
+// Nothing glides while statistics are kept, so these take leases.
+TEST_F(Traffic, ShorterMessagesGiveTheSameStatisticsWithoutLeases) {
+  const auto links = [](const std::string& trains) {
+    EXPECT_EQ(
+        run_wafersim(fmt::format("run '{0}' --set kernel.message_words=70 --set kernel.load=0.3 "
+                                 "--set engine.trains={1} --out {1}",
+                                 scenario("traffic"), trains)),
+        0);
+    return read(trains + "/links.csv");
+  };
+  const std::string leased = links("true");
+  EXPECT_THAT(leased, testing::HasSubstr("EAST"));
+  EXPECT_EQ(leased, links("false"));
+}
+
 TEST_F(Traffic, RandomLoadsOnRandomFabricsGiveTheSameResultWithoutGliding) {
   for (std::uint64_t seed = 0; seed < 100; ++seed) {
     Chooser choose(seed);

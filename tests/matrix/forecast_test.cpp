@@ -41,6 +41,22 @@ TEST_P(ForecastOf, AMatrixThatJustFitsIsNotRefused) {
   }
 }
 
+TEST_P(ForecastOf, TheHostsMemoryIsNearWhatItProvesToBe) {
+  constexpr Size kGrid{150, 150};
+  const auto [ordering, load] = balance(matrix_, kGrid);
+  const HostMemory found =
+      host_memory(recipe_.nnz, load.maxima, {matrix_, kGrid}, !ordering.moves_nothing());
+  const HostMemory foreseen =
+      forecast(recipe_, kGrid, {.budget = Bytes{1 << 20}, .max_grid = kWafer, .balance = true})
+          .host;
+  const auto ratio = [&](Bytes HostMemory::* part) {
+    return static_cast<double>((foreseen.*part).count()) /
+           static_cast<double>((found.*part).count());
+  };
+  EXPECT_GT(ratio(&HostMemory::to_prepare), 0.98);
+  EXPECT_NEAR(ratio(&HostMemory::to_run), 1, 0.2);
+}
+
 TEST_P(ForecastOf, ABalancedMatrixThatIsASeventhTooLargeIsRefused) {
   constexpr Size kGrid{36, 36};
   const DistributeOptions options{.budget = Bytes{bytes_per_pe(kGrid, true).count() * 7 / 8},

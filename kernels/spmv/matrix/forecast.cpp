@@ -24,6 +24,13 @@ BlockCounts shifted(BlockCounts counts, double deviations) {
   return {shift(counts.entries), shift(counts.columns), shift(counts.rows)};
 }
 
+BlockCounts scaled(BlockCounts counts, double factor) {
+  const auto scale = [&](std::uint32_t count) {
+    return static_cast<std::uint32_t>(count * factor);
+  };
+  return {scale(counts.entries), scale(counts.columns), scale(counts.rows)};
+}
+
 // The counts of the order that takes the fewer bytes, of those that fit if one does.
 BlockCounts better_of(BlockCounts own, BlockCounts dealt, const Blocking& blocking, Bytes budget) {
   return std::ranges::min({own, dealt}, {}, [&](BlockCounts counts) {
@@ -61,10 +68,10 @@ Forecast forecast(const Recipe& recipe, Size grid, const DistributeOptions& opti
     const BlockCounts dealt = options.balance ? least_when_dealt(recipe, blocking) : own;
     least = better_of(own, dealt, blocking, options.budget);
     if (fits(*least, blocking, options.budget)) {
-      // Only a skewed matrix is sure to gain from another order.
-      const bool reordered = recipe.kind == MatrixKind::kRmat && *least != own;
+      // The bound is loosest for a skewed matrix.
+      const BlockCounts likely = scaled(*least, recipe.kind == MatrixKind::kRmat ? 1.3 : 1.05);
       return {.per_pe = footprint(*least, blocking).total(),
-              .host = host_memory(recipe.nnz, *least, blocking, reordered)};
+              .host = host_memory(recipe.nnz, likely, blocking, options.balance)};
     }
   }
   const bool sample_tells = !options.balance && !fits(load.maxima, blocking, options.budget);

@@ -9,10 +9,11 @@
 
 namespace wafersim::spmv {
 
-// Lower bounds, which are 0 where none is known.
+// Both are 0 where nothing is known.
 struct Forecast {
-  // The arrays of each PE.
+  // A lower bound on the arrays of each PE.
   Bytes per_pe{};
+  // An estimate, and no lower bound, since to find a lack of memory later takes seconds.
   HostMemory host{};
 };
 
