@@ -39,7 +39,7 @@ Sprint::Sprint(Engine& engine, std::span<Pe> pes, std::span<Router> routers, Coo
   const Cycles far = now_ + Agenda::kReach;
   if (static_cast<Bits>((when - far).count()) < static_cast<Bits>((kNever - far).count()))
       [[unlikely]] {
-    engine_.wheel.wake_later(node.pe->core().id, std::exchange(when, kNever));
+    engine_.wheel.wake_rarely(node.pe->core().id, std::exchange(when, kNever));
   }
   agenda_.move(node, when);
 }

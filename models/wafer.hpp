@@ -98,7 +98,6 @@ class Wafer final : public sc_core::sc_module {
   bool sets_aside(ActorId actor, Cycles now);
   void run_strip(Coord corner, Size size, Cycles cycle);
   void sprint(Coord corner, Size size, Cycles cycle);
-  void run_cycle(Cycles cycle);
   void advance(Cycles due, Cycles horizon);
   void run_with_foresight(Cycles cycle);
   void prefetch_actor(ActorId actor, Reach reach);
@@ -110,7 +109,8 @@ class Wafer final : public sc_core::sc_module {
 
   Placement placement_;
   Engine engine_;
-  // Actors from this one on need step_rarely(): the rows, or all after a fault.
+  // Actors from this one on need step_rarely(): the rows, or all after a fault and while wavelets
+  // flow.
   ActorId first_rare_;
   Clock clock_;
   std::vector<Axis> bands_;

@@ -55,10 +55,6 @@ WAFERSIM_FOR_EACH_PROCESSOR void Wafer::serve(Wheel::Batch batch) try {
   note_lack_of_memory();
 }
 
-void Wafer::run_cycle(Cycles cycle) {
-  engine_.wheel.run(cycle, [this](Wheel::Batch batch) { serve(batch); });
-}
-
 Cycles Wafer::step_rarely(ActorId actor, Cycles now) {
   const std::size_t tile = number(actor) / 2;
   if (out_of_memory_ || faulted_.contains(actor)) {
@@ -174,7 +170,7 @@ void Wafer::advance(Cycles due, Cycles horizon) {
     if (engine_.is_large && steps_per_cycle_ >= kFewestToForesee) {
       run_with_foresight(due);
     } else {
-      run_cycle(due);
+      engine_.wheel.run(due, [this](Wheel::Batch batch) { serve(batch); });
     }
     steps_per_cycle_ = steps_ - before;
   }

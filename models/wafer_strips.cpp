@@ -40,17 +40,19 @@ bool Wafer::advance_in_strips(Cycles due, Cycles horizon) {
     return engine_.shortcuts && !engine_.instruments && all_promise(promise);
   };
   const bool is_last = nothing_is_queued();
-  const bool can_run_to_rest = horizon >= clock_.last_cycle() && (is_last || queue_can_wait(due));
+  const auto can_run_to_rest_on = [&](Promise promise) {
+    return horizon >= clock_.last_cycle() && all_promise(promise) &&
+           (is_last || queue_can_wait(due));
+  };
   if (is_last && all_promise(Promise::kRow) && bar(kAlongColumn, due)) {
     const Cycles end = std::min(horizon, kLongestStretch * ((due / kLongestStretch) + 1));
     engine_.undisturbed_until = can_run_ahead_on(Promise::kRowNeighbors) ? end : Cycles{};
     run_rows(due, end);
-  } else if (!is_last && can_run_to_rest && all_promise(Promise::kRowAlone) &&
-             bar(kAlongColumn, due)) {
+  } else if (!is_last && can_run_to_rest_on(Promise::kRowAlone) && bar(kAlongColumn, due)) {
     engine_.undisturbed_until = can_run_ahead_on(Promise::kRowAlone) ? horizon : Cycles{};
     run_to_rest(due, horizon, {size().width, 1},
                 [](const Pe& each) { return each.host_agent().job() == nullptr; });
-  } else if (can_run_to_rest && all_promise(Promise::kColumn) && bar(kAlongRow, due)) {
+  } else if (can_run_to_rest_on(Promise::kColumn) && bar(kAlongRow, due)) {
     if (can_run_ahead_on(Promise::kColumnRoutes)) {
       let_wavelets_flow(due);
     }

@@ -112,7 +112,7 @@ struct Engine {
   // While rows or columns are being run apart: the ports that lead from one to another.
   PortSet barred_ports;
   // Up to here, nothing upsets what is done ahead of time: the run goes on, no pipe is lifted, and
-  // no control wavelet moves. With PEs, that takes their promise.
+  // no route is rewritten or torn down. With PEs, that takes their promise.
   Cycles undisturbed_until;
   // During a sprint: the cycle of the PE that is furthest behind.
   Cycles sprint_now = kNever;

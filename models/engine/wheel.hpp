@@ -26,7 +26,7 @@ struct Waiter {
   unsigned bit = 0;
 };
 
-// The wheel, or a front to it.
+// What a queue wakes its two sides through: the wheel, or what stands in for it.
 template <class T>
 concept Waker = requires(T waker) { waker.wake(ActorId{}, Bits{}, Cycles{}); };
 
@@ -62,7 +62,8 @@ class Wheel {
     }
   }
 
-  [[gnu::noinline]] void wake_later(ActorId actor, Cycles when) { wake(actor, when); }
+  // The same, for the rare cases of a hot loop.
+  [[gnu::noinline]] void wake_rarely(ActorId actor, Cycles when) { wake(actor, when); }
 
   // The parts of an actor that may be able to move. The actor clears the bit of one that can only
   // wait, and whatever it waits for sets it again.
@@ -124,7 +125,7 @@ class Wheel {
   void set_now(Cycles cycle) { now_ = cycle; }
   // Moves to `cycle`, which must be next_due(). `serve` passes each batch on to step_each().
   template <class Serve>
-  [[gnu::always_inline]] void run(Cycles cycle, Serve serve) {
+  void run(Cycles cycle, Serve serve) {
     turn_to(cycle);
     const std::size_t spoke = spoke_of(cycle);
     Bits* const top = top_of(spoke);

@@ -86,9 +86,10 @@ class alignas(kCacheLine) Lane final : public Queue {
     }
   }
 
-  // Every port that it has ever been routed to. Most lanes have only one, their usual port.
+  // Every port that a wavelet in it can be bound for. Most lanes have only one, their usual port.
   [[nodiscard]] PortSet ports() const { return ports_; }
   [[nodiscard]] Port usual_port() const { return usual_port_; }
+  // For an empty lane that is given a new route.
   void forget_ports() {
     Queue* const ramp = target(Port::kRamp);
     forget_next_lanes();

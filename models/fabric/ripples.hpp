@@ -49,7 +49,7 @@ class Ripples {
       if (const Cycles when = routers_[tile].flow({engine_, lanes, now}, *this); when < kNever)
           [[unlikely]] {
         engine_.wheel.awake(actor) |= lanes;
-        engine_.wheel.wake_later(actor, when);
+        engine_.wheel.wake_rarely(actor, when);
       }
     }
   }

@@ -1,7 +1,7 @@
 // One tile's router: a lane per color, five ports, and a fair choice among colors at each output.
 // router_step.hpp and router.cpp step wavelets, router_routes.cpp configures colors and admits
 // wavelets, router_lease.cpp lets a lane sleep while a train passes, router_pipes.cpp lends
-// links to pipes, and router_glide.cpp takes wavelets through ahead of time.
+// links to pipes, and router_glide.cpp and router_flow.hpp take wavelets through ahead of time.
 #pragma once
 
 #include <sysc/kernel/sc_module.h>
@@ -195,7 +195,7 @@ class Router final : public sc_core::sc_module {
   PortSet changed_ports_;
   ActorId id_;
   std::array<std::uint16_t, kPorts> latencies_{};
-  // The lanes that have ever been routed to each of contested_ports().
+  // The lanes that have among their ports() each of contested_ports().
   std::array<Bits, kPorts> port_lanes_{};
 
   // The lanes that may hold a wavelet although they are not awake.

@@ -116,10 +116,16 @@ void MemcpyRow::note_promise(RowJob& job, Promise earlier, Promise promise) {
 }
 
 const Command* MemcpyRow::undisturbed_launch(Cycles now) const {
-  const int width = placement_.core.width;
-  const bool undisturbed =
-      promised_ != nullptr && promised_->unfinished == width && at_pe(last_slot, width - 1) < now;
-  return undisturbed ? promised_->command : nullptr;
+  const Size core = placement_.core;
+  if (promised_ == nullptr || promised_->unfinished < core.width ||
+      at_pe(last_slot, core.width - 1) >= now) {
+    return nullptr;
+  }
+  const auto is_whole = [&](const RowJob& job) {
+    return job.unfinished == 0 ||
+           (job.command->columns.count == core.width && job.command->rows.count == core.height);
+  };
+  return std::ranges::all_of(jobs_, is_whole) ? promised_->command : nullptr;
 }
 
 Cycles MemcpyRow::step(Cycles now) {

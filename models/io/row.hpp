@@ -80,7 +80,8 @@ class MemcpyRow final : public sc_core::sc_module, public RowPort, public HostTr
   [[nodiscard]] bool promised_last() const {
     return promised_ != nullptr && promised_ == &jobs_.back();
   }
-  // That job's command, if no PE has ended it and no wavelet of the host's is on its way.
+  // That job's command, if no PE has ended it, no wavelet of the host's is on its way, and every
+  // command behind it has to wait for all PEs.
   [[nodiscard]] const Command* undisturbed_launch(Cycles now) const;
   // Whether the PEs have finished all that has been posted.
   [[nodiscard]] bool is_done() const { return jobs_.empty() || jobs_.back().unfinished == 0; }

@@ -133,9 +133,13 @@ std::string Scripts::run(bool nonblock) {
     for (int copies = choose_.in(0, 3); copies > 0; --copies) {
       runtime.sleep(Seconds{1e-9 * choose_.in(0, choose_.among({0, 600}))});
       const int length = choose_.in(1, 20);
+      Roi region = runtime.whole_rectangle();
+      if (choose_.one_in(4)) {
+        region.size = {choose_.in(1, size.width), choose_.in(1, size.height)};
+      }
       runtime.memcpy_h2d(runtime.get_id("sent"),
-                         Tensor(counting(static_cast<int>(size.area()) * length)),
-                         runtime.whole_rectangle(), length, {.nonblock = true});
+                         Tensor(counting(static_cast<int>(region.size.area()) * length)), region,
+                         length, {.nonblock = true});
     }
     // Strips run to rest only while the host waits for the wafer.
     if (nonblock && !choose_.one_in(4)) {
