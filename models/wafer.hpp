@@ -86,6 +86,7 @@ class Wafer final : public sc_core::sc_module {
   void halt();
   Cycles window_end(Cycles first, Cycles horizon);
   bool advance_in_strips(Cycles due, Cycles horizon);
+  bool run_as_promised(Cycles due, Cycles horizon);
   bool bar(PortSet ports, Cycles now);
   void run_rows(Cycles due, Cycles end);
   [[nodiscard]] bool all_promise(Promise promise) const;

@@ -33,9 +33,20 @@ bool Wafer::advance_in_strips(Cycles due, Cycles horizon) {
     return false;
   }
   next_strips_ = due + kPause;
-  if (std::ranges::all_of(rows_, &MemcpyRow::is_done)) {
+  if (std::ranges::all_of(rows_, &MemcpyRow::is_done) || !run_as_promised(due, horizon)) {
     return false;
   }
+  engine_.barred_ports = {};
+  next_strips_ = {};
+  // The strips before the one with a fault have run on.
+  const Cycles reached =
+      std::max(engine_.wheel.frontier(), std::exchange(engine_.undisturbed_until, {}));
+  limit_ = fault_ ? std::max(limit_, reached) : limit_;
+  return true;
+}
+
+// Returns whether it has run any strips. Wavelets may begin to flow without them.
+bool Wafer::run_as_promised(Cycles due, Cycles horizon) {
   const auto can_run_ahead_on = [&](Promise promise) {
     return engine_.shortcuts && !engine_.instruments && all_promise(promise);
   };
@@ -65,12 +76,6 @@ bool Wafer::advance_in_strips(Cycles due, Cycles horizon) {
     }
     return false;
   }
-  engine_.barred_ports = {};
-  next_strips_ = {};
-  // The strips before the one with a fault have run on.
-  const Cycles reached =
-      std::max(engine_.wheel.frontier(), std::exchange(engine_.undisturbed_until, {}));
-  limit_ = fault_ ? std::max(limit_, reached) : limit_;
   return true;
 }
 

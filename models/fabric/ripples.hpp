@@ -36,7 +36,6 @@ class Ripples {
   // Moves all that the routers woken so far can, and all that follows from it.
   template <Foresight With>
   [[gnu::always_inline]] void run() {
-    [[maybe_unused]] std::size_t last = 0;
     const Cycles now = engine_.wheel.now();
     while (!stirred_.empty()) {
       const ActorId actor = stirred_.back().router;
@@ -44,7 +43,7 @@ class Ripples {
       stirred_.pop_back();
       const std::size_t tile = number(actor) / 2;
       if constexpr (With == Foresight::kAlongRipple) {
-        foresee(tile, tile - std::exchange(last, tile), lanes);
+        foresee(tile, tile - std::exchange(last_tile_, tile), lanes);
       }
       if (const Cycles when = routers_[tile].flow({engine_, lanes, now}, *this); when < kNever)
           [[unlikely]] {
@@ -75,6 +74,7 @@ class Ripples {
   std::span<Router> routers_;
   Pes& pes_;
   std::vector<Stirred> stirred_;
+  std::size_t last_tile_ = 0;
 };
 
 }  // namespace wafersim
