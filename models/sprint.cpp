@@ -39,6 +39,8 @@ Sprint::Sprint(Engine& engine, std::span<Pe> pes, std::span<Router> routers, Coo
   const Cycles far = now_ + Agenda::kReach;
   if (static_cast<Bits>((when - far).count()) < static_cast<Bits>((kNever - far).count()))
       [[unlikely]] {
+    // The PE that wakes this one may have taken the wheel's time even further ahead.
+    engine_.wheel.set_now(now_);
     engine_.wheel.wake_rarely(node.pe->core().id, std::exchange(when, kNever));
   }
   agenda_.move(node, when);

@@ -46,7 +46,7 @@ class Lines {
                       .unblocks_at = in_columns_ && queues_ ? 0 : choose_.among({0, 0, 2}),
                       .waiting_odds = 8,
                       .longest = choose_.among({12, 30, 200}),
-                      .most_work = choose_.among({8, 60})});
+                      .most_work = choose_.among({8, 8, 60, 60, 3000})});
     for (int x = 0; x < size_.width; ++x) {
       add_line({x, 0}, Port::kSouth);
       add_line({x, size_.height - 1}, Port::kNorth);
