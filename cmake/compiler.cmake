@@ -11,8 +11,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${WAFERSIM_WERROR})
 
-# Most of a file's compile time goes to library headers, so files are compiled in batches. Names that
-# are local to a file must therefore be unique within its target.
+# Most of a file's compile time goes to library headers, so files are compiled in batches.
 # These stay out of the cache, where they would reach a project that includes this one.
 if(NOT DEFINED CMAKE_UNITY_BUILD)
   set(CMAKE_UNITY_BUILD ON)

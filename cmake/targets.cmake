@@ -19,6 +19,10 @@ function(wafersim_export name)
   target_compile_options(${target} INTERFACE -ffp-contract=off)
   if(CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE AND CMAKE_BUILD_TYPE STREQUAL Release)
     target_link_options(${target} INTERFACE $<INSTALL_INTERFACE:-flto=auto>)
+    if(WAFERSIM_TESTS)
+      # So that the tests can link without compiling the library again.
+      target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-ffat-lto-objects>)
+    endif()
   endif()
 endfunction()
 

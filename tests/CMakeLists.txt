@@ -6,7 +6,17 @@ target_link_libraries(wafersim_test_main PUBLIC GTest::gtest GTest::gmock)
 target_compile_definitions(
   wafersim_test_main PUBLIC WAFERSIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                             WAFERSIM_BINARY="${PROJECT_BINARY_DIR}/wafersim")
+target_compile_options(wafersim_test_main PRIVATE -fno-lto)
 wafersim_expose_headers(wafersim_test_main tests)
+
+# wafersim_test_program(TARGET SOURCES file... USES target...)
+#
+# Makes an executable that takes far longer to optimize than to run.
+function(wafersim_test_program target)
+  wafersim_program(${target} ${ARGN})
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1 -fno-lto>)
+  target_link_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-lto>)
+endfunction()
 
 # wafersim_test(NAME SOURCES file... USES target...)
 #
@@ -14,9 +24,7 @@ wafersim_expose_headers(wafersim_test_main tests)
 # only once. A folder that runs WAFERSIM_BINARY adds add_dependencies(NAME_test wafersim).
 function(wafersim_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
-  wafersim_program(${name}_test SOURCES ${arg_SOURCES} USES wafersim_test_main ${arg_USES})
-  # Test bodies take far longer to optimize than to run.
-  target_compile_options(${name}_test PRIVATE $<$<CONFIG:Release>:-O1 -fno-lto>)
+  wafersim_test_program(${name}_test SOURCES ${arg_SOURCES} USES wafersim_test_main ${arg_USES})
   gtest_discover_tests(${name}_test TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
                        PROPERTIES TIMEOUT 300)
 endfunction()

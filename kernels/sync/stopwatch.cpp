@@ -6,7 +6,7 @@
 namespace wafersim {
 namespace {
 
-enum Reading : std::uint8_t { kTic, kToc, kReference, kReadings };
+enum Moment : std::uint8_t { kTic, kToc, kReference, kMoments };
 
 // Has the PEs pack their readings into an array, and copies that back.
 Tensor fetch(Runtime& runtime, const char* pack, const char* array, std::int64_t words) {
@@ -20,7 +20,7 @@ Tensor fetch(Runtime& runtime, const char* pack, const char* array, std::int64_t
 }  // namespace
 
 Stopwatch::Stopwatch(Program& program)
-    : readings_(program, "readings", kReadings),
+    : readings_(program, "readings", kMoments),
       span_(program, "time_memcpy", 2),
       reference_(program, "time_ref", 1) {
   const auto export_step = [&](const char* name, auto body) {

@@ -17,10 +17,10 @@
 namespace wafersim::spmv {
 namespace {
 
-enum class Stream : std::uint8_t { kPlaces, kValues, kVector };
+enum class Purpose : std::uint8_t { kPlaces, kValues, kVector };
 
-Random random_stream(std::uint64_t seed, Stream stream) {
-  return Random(mix(mix(seed) + static_cast<std::uint64_t>(stream)));
+Random random_stream(std::uint64_t seed, Purpose purpose) {
+  return Random(mix(mix(seed) + static_cast<std::uint64_t>(purpose)));
 }
 
 float nonzero_value(Random& random) { return 1 - random.uniform(); }
@@ -229,7 +229,7 @@ SparseMatrix generate_matrix(MatrixKind kind, std::int64_t rows, std::int64_t nn
   check_size(rows, nnz);
   const auto side = static_cast<Index>(rows);
   const auto count = static_cast<std::uint64_t>(nnz);
-  Random random = random_stream(seed, Stream::kPlaces);
+  Random random = random_stream(seed, Purpose::kPlaces);
   std::vector<Entry> entries;
   entries.reserve(count);
   switch (kind) {
@@ -247,12 +247,12 @@ SparseMatrix generate_matrix(MatrixKind kind, std::int64_t rows, std::int64_t nn
 }
 
 void randomize_values(SparseMatrix& matrix, std::uint64_t seed) {
-  Random random = random_stream(seed, Stream::kValues);
+  Random random = random_stream(seed, Purpose::kValues);
   matrix.replace_values([&] { return nonzero_value(random); });
 }
 
 std::vector<float> random_vector(std::size_t length, std::uint64_t seed) {
-  Random random = random_stream(seed, Stream::kVector);
+  Random random = random_stream(seed, Purpose::kVector);
   std::vector<float> vector(length);
   std::ranges::generate(vector, [&] { return nonzero_value(random); });
   return vector;
