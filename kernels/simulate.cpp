@@ -1,5 +1,7 @@
 #include "kernels/simulate.hpp"
 
+#include <malloc.h>
+
 #include "base/errors.hpp"
 #include "host/session.hpp"
 #include "models/wafer.hpp"
@@ -29,6 +31,9 @@ RunResult simulate(const Config& config, Kernel& kernel, const Placement& placem
       new Session("host", *wafer, [&](Runtime& runtime) { kernel.drive(runtime, result.metrics); });
   try {
     kernel.layout(*wafer);
+    // The model takes its memory in large blocks, so it would never reuse what the layout has
+    // freed.
+    malloc_trim(0);
     static_cast<RunOutcome&>(result) = session->run(observer, kernel.labels());
   } catch (const Fault& fault) {
     result.status = Status::kFailed;

@@ -8,8 +8,9 @@ namespace wafersim::traffic {
 
 class Sink {
  public:
-  // Words that arrive before `deadline` count as accepted.
-  Sink(Engine& engine, Waiter consumer, Cycles deadline);
+  // `latency` is the flow's on an empty fabric. Words that arrive within that of the window's end
+  // count as accepted.
+  Sink(Engine& engine, Waiter consumer, Cycles window, Cycles latency);
 
   [[nodiscard]] Queue& queue() { return queue_; }
   [[nodiscard]] Word digest() const { return digest_; }

@@ -70,27 +70,22 @@ void Source::begin_message(const SourceRules& rules) {
   }
 }
 
-void Source::send_word(const SourceRules& rules, Cycles now) {
+Wavelet Source::take_word(const SourceRules& rules, Cycles now) {
   if (sent_ == 0) {
     begin_message(rules);
   }
   const Wavelet wavelet =
       train_ != kNoTrain ? Wavelet::in_train(train_, static_cast<Word>(sent_))
                          : Wavelet::data(message_word(static_cast<Word>(created_.count()), sent_));
-  const Cycles arrival = now + rules.engine.config.fabric.ramp_latency;
-  if (rules.in_bursts) {
-    router_->glide(lane(), wavelet, arrival);
-  } else {
-    lane().admit(rules.engine.wheel, wavelet.bound_for(lane().route.tx), arrival);
-  }
   if (++sent_ < rules.load.message_words) {
-    return;
+    return wavelet;
   }
   sent_ = 0;
   turn_ = turn_ + 1U == flows_.size() ? 0 : turn_ + 1;
   do {
     draw_message(rules);
   } while (created_ != kNever && now >= 2 * rules.load.window);
+  return wavelet;
 }
 
 // For a lease whose next word is due now. The message's last word is always stepped.
@@ -121,18 +116,33 @@ Cycles Source::ready(Waiter self, Cycles now) const {
   return created_ > now ? created_ : lane().room(now, self);
 }
 
+bool Source::has_convoy(const SourceRules& rules, Cycles now) const {
+  return created_ <= now && rules.load.message_words - sent_ >= kBurstWords &&
+         lane().capacity() >= kBurstWords && lane().has_room_for(Cycles{kBurstWords}, now);
+}
+
 // Nothing but room can hold a word back, so those that have it for the next cycles go at once.
 Cycles Source::burst(const SourceRules& rules, Waiter self, Cycles now) {
+  const Cycles latency = rules.engine.config.fabric.ramp_latency;
   Cycles next = std::max(now, ramp_free_);
+  if (next == now && has_convoy(rules, now)) {
+    Lane& way = lane();
+    Router::Convoy convoy;
+    for (Wavelet& wavelet : convoy) {
+      wavelet = take_word(rules, std::exchange(next, next + 1_cycles));
+    }
+    router_->glide(way, convoy, now + latency);
+    ramp_free_ = next;
+  }
   for (Cycles cycle = now; next == cycle && cycle < now + Cycles{kBurstWords}; cycle += 1_cycles) {
     next = ready(self, cycle);
     if (next <= cycle) {
-      send_word(rules, cycle);
+      Lane& way = lane();
+      router_->glide(way, take_word(rules, cycle), cycle + latency);
       next = ramp_free_ = cycle + 1_cycles;
     }
   }
-  router_->expect_quiet_ramp_until(std::max(ramp_free_, created_) +
-                                   rules.engine.config.fabric.ramp_latency);
+  router_->expect_quiet_ramp_until(std::max(ramp_free_, created_) + latency);
   return std::max(next, created_);
 }
 
@@ -161,7 +171,9 @@ Cycles Source::step(const SourceRules& rules, Waiter self, Cycles now) {
                            rules.engine.config.fabric.ramp_latency);
       return review(rules, now);
     }
-    send_word(rules, now);
+    Lane& way = lane();
+    way.admit(rules.engine.wheel, take_word(rules, now).bound_for(way.route.tx),
+              now + rules.engine.config.fabric.ramp_latency);
   }
   return created_;
 }

@@ -42,8 +42,9 @@ class Source {
   [[nodiscard]] Lane& lane() const { return *flows_[turn_].lane; }
   void draw_message(const SourceRules& rules);
   void begin_message(const SourceRules& rules);
-  void send_word(const SourceRules& rules, Cycles now);
+  Wavelet take_word(const SourceRules& rules, Cycles now);
   [[nodiscard]] Cycles ready(Waiter self, Cycles now) const;
+  [[nodiscard]] bool has_convoy(const SourceRules& rules, Cycles now) const;
   Cycles burst(const SourceRules& rules, Waiter self, Cycles now);
   [[nodiscard]] Cycles review(const SourceRules& rules, Cycles now) const;
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "models/engine/engine.hpp"
+#include "models/fabric/router.hpp"
 
 namespace wafersim::traffic {
 
@@ -28,7 +28,7 @@ struct Load {
 };
 
 // The most that a source sends in one step.
-inline constexpr int kBurstWords = 4;
+inline constexpr int kBurstWords = std::tuple_size_v<Router::Convoy>;
 
 // A message's first word is the cycle of its creation, and the others follow from it.
 constexpr Word message_word(Word first, std::int64_t index) {

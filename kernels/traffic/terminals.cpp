@@ -38,15 +38,16 @@ Terminals::Terminals(Wafer& wafer, const Load& load, const Routing& routing,
     engine.wheel.wake(engine.ids.pe(at), {});
   });
 
-  sinks_.reserve(flows.size());
-  for (const FlowEnds& flow : flows) {
-    Terminal& terminal = terminals_[wafer.size().index(flow.to)];
-    const auto place =
-        static_cast<unsigned>(std::ranges::find(terminal.sinks, nullptr) - terminal.sinks.begin());
-    Sink& sink = engine.arena.make<Sink>(
-        engine, Waiter{engine.ids.pe(flow.to), place},
-        load.window + unloaded_latency(engine, routing.hops(flow.connection)));
-    terminal.sinks.at(place) = sinks_.emplace_back(&sink);
+  sinks_ = {engine.arena.reserve<Sink>(flows.size()), flows.size()};
+  std::vector<std::uint8_t> sinks_at(terminals_.size());
+  for (std::uint32_t index = 0; index < flows.size(); ++index) {
+    const FlowEnds& flow = flows[index];
+    const std::size_t tile = wafer.size().index(flow.to);
+    const unsigned place = sinks_at[tile]++;
+    terminals_[tile].sinks.at(place) = index;
+    Sink& sink =
+        *std::construct_at(&sinks_[index], engine, Waiter{engine.ids.pe(flow.to), place},
+                           load.window, unloaded_latency(engine, routing.hops(flow.connection)));
     wafer.router(flow.to).connect_ramp(routing.color(flow.connection), &sink.queue());
   }
 }
@@ -59,7 +60,7 @@ Cycles Terminals::step(std::size_t tile, Cycles now) {
   Cycles next_look = terminal.source.step(rules_, {id, kMostSinks}, now);
   Bits& awake = engine.wheel.awake(id);
   for (const unsigned place : EachBit{awake & lowest_bits(kMostSinks)}) {
-    const Cycles when = terminal.sinks[place]->step(engine, rules_.load, tally_, now);
+    const Cycles when = sinks_[terminal.sinks[place]].step(engine, rules_.load, tally_, now);
     awake &= when == kNever ? ~bit(place) : ~Bits{0};
     next_look = std::min(next_look, when);
   }
@@ -70,8 +71,8 @@ void Terminals::settle(Cycles now) {
   for (Terminal& terminal : terminals_) {
     terminal.source.settle(rules_, now);
   }
-  for (Sink* sink : sinks_) {
-    sink->settle(rules_.engine, tally_, now);
+  for (Sink& sink : sinks_) {
+    sink.settle(rules_.engine, tally_, now);
   }
 }
 

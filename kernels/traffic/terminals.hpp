@@ -34,14 +34,15 @@ class Terminals final : public RampDevices {
   static constexpr std::size_t kMostSinks = 4;
   struct Terminal {
     Source source;
-    std::array<Sink*, kMostSinks> sinks{};
+    // Places in sinks_.
+    std::array<std::uint32_t, kMostSinks> sinks{};
   };
 
   Tally tally_;
   SourceRules rules_;
   std::vector<Outflow> outflows_;
   // By flow.
-  std::vector<Sink*> sinks_;
+  std::span<Sink> sinks_;
   std::vector<Terminal> terminals_;
 };
 

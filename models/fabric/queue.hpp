@@ -124,10 +124,25 @@ class Queue {
     }
     return now;
   }
-  // For an empty queue: a wavelet takes a place, and leaves it at `when`.
-  [[gnu::always_inline]] void pass(Cycles when) {
-    at(tail_).vacate(when + credit_delay());
-    head_ = tail_ = after(tail_);
+  // Without beats: whether there is known to be room in each of `length` cycles from `first`. There
+  // must be that many places.
+  [[nodiscard, gnu::always_inline]] bool has_room_for(Cycles length, Cycles first) const {
+    Place where = tail_;
+    for (Cycles offset; offset < length; offset += 1_cycles) {
+      if (at(std::exchange(where, after(where))).credit() > first + offset) {
+        return false;
+      }
+    }
+    return true;
+  }
+  // For an empty queue: in each of those cycles a wavelet takes a place, and leaves it at once.
+  [[gnu::always_inline]] void pass(Cycles length, Cycles first) {
+    const Cycles credit = first + credit_delay();
+    Place where = tail_;
+    for (Cycles offset; offset < length; offset += 1_cycles) {
+      at(std::exchange(where, after(where))).vacate(credit + offset);
+    }
+    head_ = tail_ = where;
   }
   // Whether an actor other than `producer` is waiting for room.
   [[nodiscard]] bool awaited_by_other(ActorId producer) const {

@@ -87,7 +87,7 @@ TEST_F(Traffic, RandomLoadsOnRandomFabricsGiveTheSameResultWithoutGliding) {
     set("kernel.height", side);
     set("kernel.pattern", choose.among({"shift", "transpose", "halo", "permutation"}));
     set("kernel.load", choose.among({0.01, 0.05, 0.15, 0.5, 1.2}));
-    set("kernel.message_words", choose.among({1, 3, 7, 40, 130}));
+    set("kernel.message_words", choose.among({1, 3, 4, 7, 40, 130}));
     set("kernel.cycles", choose.in(100, 1500));
     set("fabric.hop_latency", choose.in(1, 3));
     set("fabric.ramp_latency", choose.in(1, 3));
