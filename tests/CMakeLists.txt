@@ -15,7 +15,10 @@ wafersim_expose_headers(wafersim_test_main tests)
 function(wafersim_test_program target)
   wafersim_program(${target} ${ARGN})
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1 -fno-lto>)
-  target_link_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-lto>)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    # An archive's index also lists what was inlined, so ld can take a file of a whole layer twice.
+    target_link_options(${target} PRIVATE -fno-lto LINKER:--allow-multiple-definition)
+  endif()
 endfunction()
 
 # wafersim_test(NAME SOURCES file... USES target...)
