@@ -130,6 +130,18 @@ std::string times(std::size_t count, const std::string& text) {
   return all;
 }
 
+TEST(MatrixMarket, CountsTheLinesOfALargeFileBeforeParsingThem) {
+  constexpr std::size_t kEntries = 4'200'000;
+  const std::string all_but_one =
+      "coordinate pattern general\n1 1 4200000\n" + times(kEntries - 1, "1 1\n");
+  expect_refusal(all_but_one, 100'002, "at most 4199999 of the 4200000");
+  for (const std::string last : {"1 1", "1 1\n"}) {
+    EXPECT_THAT(parse_matrix(all_but_one + last), ElementsAre(Entry{0, 0, kEntries}));
+  }
+  expect_refusal("array real general\n3000 3000\n" + times(200'000, "0\n"), 100'002,
+                 "at most 200000 of the 9000000");
+}
+
 TEST(MatrixMarket, RefusesFillerBeyond16MiBWhereverItLies) {
   const std::string banner = "coordinate pattern general\n";
   const std::string size = "1 1 100000000\n";

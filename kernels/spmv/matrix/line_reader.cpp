@@ -46,6 +46,31 @@ std::optional<std::string_view> LineReader::next() {
   return std::exchange(unread_, {});
 }
 
+std::optional<std::uint64_t> LineReader::lines_left(std::uint64_t enough) const {
+  constexpr std::size_t kLongLine = 256;
+  if (bytes_on_disk_ == 0 || gzdirect(file_.get()) == 0) {
+    return std::nullopt;
+  }
+  LineReader again(path_);
+  std::uint64_t lines = 0;
+  bool ends_within_a_line = false;
+  while (again.refill()) {
+    const std::string_view text = std::exchange(again.unread_, {});
+    std::uint32_t ends = 0;
+    // Unlike std::count(), this is vectorized well.
+    for (const char each : text) {
+      ends += each == '\n' ? 1U : 0U;
+    }
+    lines += ends;
+    ends_within_a_line = !text.ends_with('\n');
+    if (ends < text.size() / kLongLine || lines >= line_ + enough) {
+      return std::nullopt;
+    }
+  }
+  const std::uint64_t left = lines + (ends_within_a_line ? 1 : 0) - line_;
+  return left < enough ? std::optional{left} : std::nullopt;
+}
+
 void LineReader::fail(std::string_view cause) const {
   throw InputError(fmt::format("{}:{}: {}", path_, std::max<std::uint64_t>(line_, 1), cause));
 }

@@ -24,6 +24,10 @@ class LineReader {
   // The next line without its LF, valid until the next call; nothing at the end of the file.
   std::optional<std::string_view> next();
 
+  // How many lines are left, counted far quicker than they are read. Nothing if there are `enough`,
+  // or if it would take long to tell: for gzip, a pipe or very long lines.
+  [[nodiscard]] std::optional<std::uint64_t> lines_left(std::uint64_t enough) const;
+
   // Zero for a pipe.
   [[nodiscard]] std::uint64_t bytes_on_disk() const { return bytes_on_disk_; }
   // The text up to the end of the line that was returned last.

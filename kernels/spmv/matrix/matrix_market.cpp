@@ -152,9 +152,23 @@ class Parser {
     entries_.reserve(entries);
   }
 
+  // Parsing a large file to its end would hold this refusal up for seconds.
+  void count_lines_left() const {
+    constexpr std::uint64_t kQuickToParse = 4'000'000;
+    const std::uint64_t wanted = listed_ - read_;
+    if (const auto left = wanted > kQuickToParse ? lines_.lines_left(wanted) : std::nullopt) {
+      fail_short(fmt::format("has lines for at most {}", read_ + *left));
+    }
+  }
+
+  [[noreturn]] void fail_short(std::string_view extent) const {
+    lines_.fail(
+        fmt::format("the file {} of the {} entries that its size line declares; fetch the whole "
+                    "file, or correct that line",
+                    extent, listed_));
+  }
+
   void read_coordinates() {
-    // Up to here, a file that claims more than it holds is told so, whatever the memory.
-    constexpr std::uint64_t kEntriesToTrustTheHeader = 100'000;
     const std::string_view form = field_ == Field::kPattern
                                       ? "an entry of a pattern is \"row column\""
                                       : "an entry is \"row column value\"";
@@ -165,9 +179,6 @@ class Parser {
       const float value = field_ == Field::kPattern ? 1 : read_value(words);
       expect_end(words, form);
       add({.row = row, .col = col, .value = value});
-      if (read_ == kEntriesToTrustTheHeader) {
-        make_room_for_all();
-      }
     }
   }
 
@@ -243,12 +254,17 @@ class Parser {
   }
 
   Words next_entry() {
+    // Up to here, a file that claims more than it holds is told so, whatever the memory.
+    constexpr std::uint64_t kEntriesToTrustTheHeader = 100'000;
+    if (read_ == kEntriesToTrustTheHeader) {
+      if (format_ == Format::kCoordinate) {
+        make_room_for_all();
+      }
+      count_lines_left();
+    }
     const std::optional<Words> words = next_content();
     if (!words) {
-      lines_.fail(
-          fmt::format("the file ends after {} of the {} entries that its size line declares; fetch "
-                      "the whole file, or correct that line",
-                      read_, listed_));
+      fail_short(fmt::format("ends after {}", read_));
     }
     ++read_;
     return *words;
