@@ -15,8 +15,8 @@ Cycles Router::first_arrival(PortSet sides, Cycles too_soon, int& visits) {
     Router& sender = next_router(side);
     const unsigned port = number(opposite(side));
     const Cycles latency = sender.latency(opposite(side));
-    for (const unsigned index :
-         EachBit{(sender.awake() | sender.stalled_) & sender.port_lanes_[port]}) {
+    // A wavelet that waits for room is behind one that has been looked at.
+    for (const unsigned index : EachBit{sender.awake() & sender.port_lanes_[port]}) {
       first = earlier_of(first, sender.lanes_[index].head().arrival() + latency);
     }
     if (first > too_soon) {
