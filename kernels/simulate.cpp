@@ -31,8 +31,7 @@ RunResult simulate(const Config& config, Kernel& kernel, const Placement& placem
       new Session("host", *wafer, [&](Runtime& runtime) { kernel.drive(runtime, result.metrics); });
   try {
     kernel.layout(*wafer);
-    // The model takes its memory in large blocks, so it would never reuse what the layout has
-    // freed.
+    // The model allocates in large blocks, so it would never reuse what the layout has freed.
     malloc_trim(0);
     static_cast<RunOutcome&>(result) = session->run(observer, kernel.labels());
   } catch (const Fault& fault) {

@@ -6,18 +6,17 @@ namespace wafersim::traffic {
 namespace {
 
 // Enough for the ramp never to wait for credit, and for words that have glided here early.
-int ramp_places(const FabricConfig& fabric, Cycles latency) {
-  constexpr std::int64_t kMostEarly = 64;
-  const auto early = static_cast<int>(std::min(kMostEarly, latency.count()));
+int ramp_places(const FabricConfig& fabric, int routers) {
+  constexpr int kMostEarly = 64;
   const auto in_flight = static_cast<int>((fabric.ramp_latency + fabric.credit_delay).count());
-  return std::max({in_flight * fabric.link_width, early, 2 * kBurstWords});
+  return std::max(in_flight * fabric.link_width,
+                  std::clamp(2 * routers, 2 * kBurstWords, kMostEarly));
 }
 
 }  // namespace
 
-Sink::Sink(Engine& engine, Waiter consumer, Cycles window, Cycles latency)
-    : queue_(engine, ramp_places(engine.config.fabric, latency), consumer),
-      deadline_(window + latency) {}
+Sink::Sink(Engine& engine, Waiter consumer, Cycles deadline, int routers)
+    : queue_(engine, ramp_places(engine.config.fabric, routers), consumer), deadline_(deadline) {}
 
 void Sink::take_word(Engine& engine, const Load& load, Tally& tally, Cycles now) {
   const Word word = engine.trains.consume(queue_.front());

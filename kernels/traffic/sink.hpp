@@ -8,9 +8,8 @@ namespace wafersim::traffic {
 
 class Sink {
  public:
-  // `latency` is the flow's on an empty fabric. Words that arrive within that of the window's end
-  // count as accepted.
-  Sink(Engine& engine, Waiter consumer, Cycles window, Cycles latency);
+  // Words that arrive before `deadline` count as accepted. The flow passes so many `routers`.
+  Sink(Engine& engine, Waiter consumer, Cycles deadline, int routers);
 
   [[nodiscard]] Queue& queue() { return queue_; }
   [[nodiscard]] Word digest() const { return digest_; }

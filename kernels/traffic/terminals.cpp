@@ -45,9 +45,10 @@ Terminals::Terminals(Wafer& wafer, const Load& load, const Routing& routing,
     const std::size_t tile = wafer.size().index(flow.to);
     const unsigned place = sinks_at[tile]++;
     terminals_[tile].sinks.at(place) = index;
-    Sink& sink =
-        *std::construct_at(&sinks_[index], engine, Waiter{engine.ids.pe(flow.to), place},
-                           load.window, unloaded_latency(engine, routing.hops(flow.connection)));
+    const std::span<const Hop> hops = routing.hops(flow.connection);
+    Sink& sink = *std::construct_at(&sinks_[index], engine, Waiter{engine.ids.pe(flow.to), place},
+                                    load.window + unloaded_latency(engine, hops),
+                                    static_cast<int>(hops.size()));
     wafer.router(flow.to).connect_ramp(routing.color(flow.connection), &sink.queue());
   }
 }
