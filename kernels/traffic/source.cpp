@@ -138,7 +138,7 @@ Cycles Source::burst(const SourceRules& rules, Waiter self, Cycles now) {
     next = ready(self, cycle);
     if (next <= cycle) {
       Lane& way = lane();
-      router_->glide(way, take_word(rules, cycle), cycle + latency);
+      router_->glide<1>(way, {take_word(rules, cycle)}, cycle + latency);
       next = ramp_free_ = cycle + 1_cycles;
     }
   }

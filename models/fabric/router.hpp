@@ -34,12 +34,11 @@ class Router final : public sc_core::sc_module {
   // Sends this color's RAMP copies to `queue`, or holds them if it is null.
   void connect_ramp(Color color, Queue* queue);
 
-  // Where wavelets may glide: has one enter a lane with room and no beats, and go on from there as
-  // far as its way is certain.
-  void glide(Lane& first, Wavelet wavelet, Cycles arrival);
-  // The same for several in successive cycles, which is quicker.
   using Convoy = std::array<Wavelet, 4>;
-  void glide(Lane& first, const Convoy& wavelets, Cycles arrival);
+  // Where wavelets may glide: has one, or a Convoy in successive cycles, enter a lane with room and
+  // no beats, and go on from there as far as the way is certain.
+  template <std::size_t Size>
+  void glide(Lane& first, std::array<Wavelet, Size> wavelets, Cycles arrival);
   // Nothing more will come up the ramp before `when`.
   void expect_quiet_ramp_until(Cycles when) { ramp_quiet_until_ = when; }
 
@@ -153,8 +152,6 @@ class Router final : public sc_core::sc_module {
   Cycles first_arrival(PortSet sides, Cycles too_soon, int& visits);
   bool is_held_up(Bits lanes);
   bool has_free_way(const Lane& lane, Cycles when);
-  template <std::size_t Size>
-  void glide_on(Lane& first, std::array<Wavelet, Size> wavelets, Cycles arrival);
   void send_gliding(Lane& first, Cycles now);
 
   Lane& add_lane(int capacity, Color color, Color key);

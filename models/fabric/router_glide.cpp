@@ -60,10 +60,10 @@ Cycles Router::first_arrival(PortSet sides, Cycles too_soon, int& visits) {
   return (others - (when < ramp_quiet_until_ ? PortSet{Port::kRamp} : PortSet{})).empty();
 }
 
-// They arrive in successive cycles. Several go together, so that each router is looked at once for
-// all, until one lets only some of them pass.
+// Several go together, so that each router is looked at once for all, until one lets only some of
+// them pass.
 template <std::size_t Size>
-void Router::glide_on(Lane& first, std::array<Wavelet, Size> wavelets, Cycles arrival) {
+void Router::glide(Lane& first, std::array<Wavelet, Size> wavelets, Cycles arrival) {
   constexpr Cycles kLength{Size};
   Engine& engine = engine_;
   Router* router = this;
@@ -95,21 +95,15 @@ void Router::glide_on(Lane& first, std::array<Wavelet, Size> wavelets, Cycles ar
   engine.wavelet_hops += hops;
   for (const Wavelet wavelet : wavelets) {
     if (splits) {
-      router->glide_on<1>(static_cast<Lane&>(*queue), {wavelet}, arrival);
+      router->glide<1>(static_cast<Lane&>(*queue), {wavelet}, arrival);
     } else {
       queue->push<Beats::kNone>(engine.wheel, wavelet.bound_for(queue->onward()), arrival);
     }
     arrival += 1_cycles;
   }
 }
-
-void Router::glide(Lane& first, Wavelet wavelet, Cycles arrival) {
-  glide_on<1>(first, {wavelet}, arrival);
-}
-
-void Router::glide(Lane& first, const Convoy& wavelets, Cycles arrival) {
-  glide_on(first, wavelets, arrival);
-}
+template void Router::glide(Lane& first, std::array<Wavelet, 1> wavelets, Cycles arrival);
+template void Router::glide(Lane& first, Convoy wavelets, Cycles arrival);
 
 // A wavelet that has stopped here would stop all that follow it, so those behind it go on too, for
 // as long as each has the port to itself when it arrives.
@@ -126,7 +120,7 @@ void Router::send_gliding(Lane& first, Cycles now) {
     arbiters_[number(port)].set_winner(lane->consumer_part());
     if (is_link(port)) {
       ++engine_.wavelet_hops;
-      next_router(port).glide_on<1>(*lane->next(port), {wavelet}, when + latency(port));
+      next_router(port).glide<1>(*lane->next(port), {wavelet}, when + latency(port));
     } else {
       lane->usual_target()->push<Beats::kNone>(engine_.wheel, wavelet.bound_for({}),
                                                when + latency(port));
@@ -141,7 +135,7 @@ void Router::send_gliding(Lane& first, Cycles now) {
       when = std::min(when, arrival);
     }
   } while (now < when && when < second && has_free_way(*lane, when) &&
-           lane->usual_target()->tail().credit() <= when);
+           lane->usual_target()->has_room_for(1_cycles, when));
 }
 
 }  // namespace wafersim
