@@ -15,3 +15,5 @@ foreach(list_file IN LISTS kernel_folders)
   cmake_path(GET list_file PARENT_PATH folder)
   add_subdirectory(${folder})
 endforeach()
+# As in models/, whose code for starting a transfer the kernels inline.
+target_compile_options(wafersim_kernels PRIVATE -fno-tree-slp-vectorize)

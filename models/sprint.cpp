@@ -36,14 +36,16 @@ Sprint::Sprint(Engine& engine, std::span<Pe> pes, std::span<Router> routers, Coo
 
 // What is beyond the agenda's reach waits on the wheel.
 [[gnu::always_inline]] inline void Sprint::schedule(Node& node, Cycles when) {
-  const Cycles far = now_ + Agenda::kReach;
-  if (static_cast<Bits>((when - far).count()) < static_cast<Bits>((kNever - far).count()))
-      [[unlikely]] {
+  if (when - now_ < Agenda::kReach) [[likely]] {
+    agenda_.move(node, when);
+    return;
+  }
+  Agenda::remove(node);
+  if (when < kNever) [[unlikely]] {
     // The PE that wakes this one may have taken the wheel's time even further ahead.
     engine_.wheel.set_now(now_);
-    engine_.wheel.wake_rarely(node.pe->core().id, std::exchange(when, kNever));
+    engine_.wheel.wake_rarely(node.pe->core().id, when);
   }
-  agenda_.move(node, when);
 }
 
 [[gnu::always_inline]] inline Cycles Sprint::due_of(const Node& node) {
@@ -89,13 +91,11 @@ bool Sprint::begin() {
       if (!pe.run_task(now) && !step_in_full(node, now)) [[unlikely]] {
         return;
       }
-    }
-    // The task may have started a transfer that begins at once, and waits.
-    if (runner.next_word() <= now && runner.is_certain(now, now_)) {
+    } else {
       runner.burst(pe.core(), ripples_, now, {.others = now_, .end = engine_.undisturbed_until});
     }
     node.task = pe.next_task();
-    now = due_of(node);
+    now = later_of(now, due_of(node));
   } while (now < ahead_until_ && runner.is_certain(now, now_));
   schedule(node, now);
 }
@@ -143,7 +143,7 @@ void Sprint::note_exception(ActorId actor) {
 
 WAFERSIM_FOR_EACH_PROCESSOR void Sprint::flow() {
   try {
-    ripples_.run<Foresight::kNone>();
+    ripples_.run();
   } catch (...) {
     note_exception(kNoPe);
   }

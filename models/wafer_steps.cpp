@@ -68,7 +68,7 @@ Cycles Wafer::step_rarely(ActorId actor, Cycles now) {
       return routers_[tile].step_in_full(now);
     }
     ripples_->stir(actor);
-    ripples_->run<Foresight::kAlongRipple>();
+    ripples_->run();
     return kNever;
   }
   return devices_ != nullptr ? devices_->step(tile, now) : pes_[tile].step_in_full(now);

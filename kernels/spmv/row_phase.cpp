@@ -35,7 +35,8 @@ void RowPhase::start(Pe& pe) {
   for (const std::size_t stream : {kFalling, kRising}) {
     state[stream].messages =
         static_cast<std::uint16_t>(streams[stream].upstream(pe.at(), grid) + 1);
-    proceed(pe, stream);
+    state[stream].goes_on = streams[stream].goes_on(pe.at(), grid);
+    proceed(pe, stream, state[stream]);
   }
 }
 
@@ -68,10 +69,10 @@ void RowPhase::split(Pe& pe) {
 }
 
 // Starts whatever the stream's two buffers allow.
-void RowPhase::proceed(Pe& pe, std::size_t stream) {
+[[gnu::always_inline]] inline void RowPhase::proceed(Pe& pe, std::size_t stream,
+                                                     StreamState& state) {
   const Stream& link = streams[stream];
-  StreamState& state = state_of(pe)[stream];
-  if (!link.goes_on(pe.at(), grid)) {
+  if (!state.goes_on) {
     state.sent = state.received;
   } else if (state.sending == Part::kNone && state.sent < state.received) {
     const LocalIndex length = state.rests[state.sent % 2U].count;
@@ -90,7 +91,8 @@ void RowPhase::proceed(Pe& pe, std::size_t stream) {
 }
 
 void RowPhase::on_received(Pe& pe, std::size_t stream) {
-  StreamState& state = state_of(pe)[stream];
+  State& both = state_of(pe);
+  StreamState& state = both[stream];
   const SumList& list = arrays.lists[stream][state.received % 2U];
   const LocalIndex length = pe.view(arrays.lengths)[stream];
   pe.charge(costs.step);
@@ -105,14 +107,15 @@ void RowPhase::on_received(Pe& pe, std::size_t stream) {
     pe.charge(length == 0 ? 2 * costs.task_run : Cycles{});
     state.receiving = Part::kNone;
     state.rests[state.received++ % 2U] = deliver(pe, list, length);
-    proceed(pe, stream);
-    finish_if_done(pe);
+    proceed(pe, stream, state);
+    finish_if_done(pe, both);
   }
 }
 
 void RowPhase::on_sent(Pe& pe, std::size_t stream) {
   const Stream& link = streams[stream];
-  StreamState& state = state_of(pe)[stream];
+  State& both = state_of(pe);
+  StreamState& state = both[stream];
   const SumList& list = arrays.lists[stream][state.sent % 2U];
   const auto [first, count] = state.rests[state.sent % 2U];
   pe.charge(costs.step);
@@ -126,8 +129,8 @@ void RowPhase::on_sent(Pe& pe, std::size_t stream) {
     pe.charge(count == 0 ? 2 * costs.task_run : Cycles{});
     state.sending = Part::kNone;
     ++state.sent;
-    proceed(pe, stream);
-    finish_if_done(pe);
+    proceed(pe, stream, state);
+    finish_if_done(pe, both);
   }
 }
 
@@ -145,9 +148,9 @@ RowPhase::Rest RowPhase::deliver(Pe& pe, const SumList& list, LocalIndex length)
   return {.first = taken, .count = static_cast<LocalIndex>(length - taken)};
 }
 
-void RowPhase::finish_if_done(Pe& pe) {
+void RowPhase::finish_if_done(Pe& pe, const State& both) {
   pe.charge(costs.test);
-  if (std::ranges::all_of(state_of(pe),
+  if (std::ranges::all_of(both,
                           [](const StreamState& state) { return state.sent == state.messages; })) {
     on_done(pe);
   }

@@ -39,6 +39,7 @@ class RowPhase : private PhaseSetup {
     Part receiving = Part::kNone;
     Part sending = Part::kNone;
     std::array<Rest, 2> rests{};
+    bool goes_on = false;
   };
   // A PE's scalar variables.
   using State = std::array<StreamState, 2>;
@@ -46,8 +47,8 @@ class RowPhase : private PhaseSetup {
   State& state_of(const Pe& pe) { return states_[grid.index(pe.at())]; }
   void split(Pe& pe);
   [[nodiscard]] Rest deliver(Pe& pe, const SumList& list, LocalIndex length) const;
-  void proceed(Pe& pe, std::size_t stream);
-  void finish_if_done(Pe& pe);
+  void proceed(Pe& pe, std::size_t stream, StreamState& state);
+  void finish_if_done(Pe& pe, const State& both);
 
   std::vector<State> states_;
 };

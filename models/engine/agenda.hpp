@@ -14,7 +14,7 @@ class Agenda {
   // It holds the cycles from now up to this many ahead.
   static constexpr Cycles kReach{2048};
 
-  // A base for the actors. They lie in rings, one for each cycle and one for never.
+  // A base for the actors. They lie in rings, one for each cycle.
   class Entry {
    public:
     Entry() = default;
@@ -29,17 +29,18 @@ class Agenda {
     Entry* next_ = this;
   };
 
-  // Moves `entry` to a cycle within reach, or to kNever.
+  // To a cycle within reach.
   [[gnu::always_inline]] void move(Entry& entry, Cycles when) {
-    entry.previous_->next_ = entry.next_;
-    entry.next_->previous_ = entry.previous_;
-    const auto never = static_cast<std::size_t>(when >= kNever);
-    // kNever is the last cycle of a round, so this is the ring after the others.
-    Entry& ring = rings_[place_of(when) + never];
+    unlink(entry);
+    Entry& ring = rings_[place_of(when)];
     entry.previous_ = ring.previous_;
     entry.next_ = &ring;
     ring.previous_->next_ = &entry;
     ring.previous_ = &entry;
+  }
+  [[gnu::always_inline]] static void remove(Entry& entry) {
+    unlink(entry);
+    entry.previous_ = entry.next_ = &entry;
   }
 
   // For a cycle in which somebody is due.
@@ -58,13 +59,15 @@ class Agenda {
   }
 
  private:
-  static_assert((kNever.count() + 1) % kReach.count() == 0);
-
+  [[gnu::always_inline]] static void unlink(Entry& entry) {
+    entry.previous_->next_ = entry.next_;
+    entry.next_->previous_ = entry.previous_;
+  }
   static std::size_t place_of(Cycles cycle) {
     return static_cast<std::size_t>(cycle.count()) % kReach.count();
   }
 
-  std::array<Entry, kReach.count() + 1> rings_;
+  std::array<Entry, kReach.count()> rings_;
 };
 
 }  // namespace wafersim

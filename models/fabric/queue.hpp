@@ -65,13 +65,14 @@ class Queue {
   [[gnu::always_inline]] Cycles pop_run(Waker auto& wheel, Cycles first, Cycles end, Take take) {
     const Cycles delay = credit_delay();
     Cycles now = first;
-    Place where = head_;
+    Cursor cursor = cursor_at(head_);
     do {
-      take(at(where).wavelet.payload());
-      at(std::exchange(where, after(where))).vacate(now + delay);
+      take(cursor.slot->wavelet.payload());
+      cursor.slot->vacate(now + delay);
+      cursor.advance();
       now += 1_cycles;
-    } while (now < end && at(where).arrival() <= now);
-    head_ = where;
+    } while (now < end && cursor.slot->arrival() <= now);
+    head_ = cursor.place();
     if (producer_bit_ != kNobody) {
       wake_producer<Beats::kNone>(wheel, first + delay);
     }
@@ -113,12 +114,13 @@ class Queue {
                                          Cycles latency, Give give) {
     const bool was_empty = !head().full();
     Cycles now = first;
-    Place where = tail_;
+    Cursor cursor = cursor_at(tail_);
     do {
-      at(std::exchange(where, after(where))) = Slot::holding(give(), now + latency);
+      *cursor.slot = Slot::holding(give(), now + latency);
+      cursor.advance();
       now += 1_cycles;
-    } while (now < end && at(where).credit() <= now);
-    tail_ = where;
+    } while (now < end && cursor.slot->credit() <= now);
+    tail_ = cursor.place();
     if (was_empty) {
       wake_consumer(wheel, first + latency);
     }
@@ -229,6 +231,17 @@ class Queue {
     Cycles latency;
   };
 
+  // Goes round the ring in fewer instructions than a Place, but costs more to start and end.
+  struct Cursor {
+    Slot* slot;
+    Slot* first;
+    Slot* end;
+
+    void advance() { slot = slot + 1 != end ? slot + 1 : first; }
+    [[nodiscard]] Place place() const { return static_cast<Place>((slot - end) * kStride); }
+  };
+
+  [[nodiscard]] Cursor cursor_at(Place where) { return {&at(where), &at(first_), ring_end_}; }
   [[nodiscard]] static std::ptrdiff_t offset_of(Place where) {
     return (std::ptrdiff_t{where} - kEnd) * kUnit;
   }

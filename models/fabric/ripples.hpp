@@ -8,9 +8,6 @@
 
 namespace wafersim {
 
-// Whether the state of the routers ahead is fetched, which pays if it is not in cache.
-enum class Foresight : std::uint8_t { kNone, kAlongRipple };
-
 // `Pes` wakes the PEs.
 template <Waker Pes>
 class Ripples {
@@ -18,7 +15,7 @@ class Ripples {
   Ripples(Engine& engine, std::span<Router> routers, Pes& pes)
       : engine_(engine), routers_(routers), pes_(pes) {}
 
-  [[gnu::always_inline]] void wake(ActorId actor, Bits parts, Cycles when) {
+  [[gnu::always_inline, gnu::flatten]] void wake(ActorId actor, Bits parts, Cycles when) {
     if (ActorIds::is_pe(actor)) {
       pes_.wake(actor, parts, when);
     } else {
@@ -34,7 +31,6 @@ class Ripples {
   }
 
   // Moves all that the routers woken so far can, and all that follows from it.
-  template <Foresight With>
   [[gnu::always_inline]] void run() {
     const Cycles now = engine_.wheel.now();
     while (!stirred_.empty()) {
@@ -42,8 +38,9 @@ class Ripples {
       Bits lanes = stirred_.back().lanes;
       stirred_.pop_back();
       const std::size_t tile = number(actor) / 2;
-      if constexpr (With == Foresight::kAlongRipple) {
-        foresee(tile, tile - std::exchange(last_tile_, tile), lanes);
+      // The routers of a strip are in cache.
+      if (engine_.barred_ports.empty()) [[unlikely]] {
+        foresee(tile, lanes);
       }
       if (const Cycles when = routers_[tile].flow({engine_, lanes, now}, *this); when < kNever)
           [[unlikely]] {
@@ -59,10 +56,12 @@ class Ripples {
     Bits lanes;
   };
 
-  // A ripple mostly goes on as it came, in lanes of the same place.
-  [[gnu::always_inline]] void foresee(std::size_t tile, std::size_t stride, Bits lanes) const {
+  // A ripple that has made two like steps mostly goes on so, in lanes of the same place.
+  [[gnu::always_inline]] void foresee(std::size_t tile, Bits lanes) {
     constexpr std::size_t kGap = 3;
-    if (tile + (4 * kGap * stride) < routers_.size()) {
+    const std::size_t stride = tile - std::exchange(last_tile_, tile);
+    if (stride == std::exchange(last_stride_, stride) &&
+        tile + (4 * kGap * stride) < routers_.size()) {
       routers_[tile + (4 * kGap * stride)].prefetch_flow(Reach::kItself, lanes);
       routers_[tile + (3 * kGap * stride)].prefetch_flow(Reach::kOnePointer, lanes);
       routers_[tile + (2 * kGap * stride)].prefetch_flow(Reach::kTwoPointers, lanes);
@@ -75,6 +74,7 @@ class Ripples {
   Pes& pes_;
   std::vector<Stirred> stirred_;
   std::size_t last_tile_ = 0;
+  std::size_t last_stride_ = 0;
 };
 
 }  // namespace wafersim

@@ -197,7 +197,8 @@ class Pe final : public sc_core::sc_module {
 
   [[nodiscard]] Gap main_gap() const;
   TaskId switch_task(const Candidates& ready, Cycles now);
-  void end_turn(Cycles now);
+  void start_coroutine(Task body);
+  void count_run(Cycles now);
   void check_for_spin(Cycles now);
   Cycles main_due(Cycles now);
   // Whether an input queue may have a wavelet for a task.

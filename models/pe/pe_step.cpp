@@ -132,11 +132,21 @@ Cycles Pe::run_main(Cycles now) {
       const PeMeter& meter = instruments->meter(at());
       instruments->record(TaskSpan{at(), meter.task, meter.task_start, core_.main_free});
     }
-    end_turn(now);
+    if (running_.done()) {
+      running_ = {};
+    }
+    count_run(now);
   }
   const Cycles due = main_due(now);
   core_.awake() &= due == kNever ? ~bit(kMainThreadBit) : ~Bits{0};
   return due;
+}
+
+[[gnu::noinline]] void Pe::start_coroutine(Task body) {
+  body.start();
+  if (!body.done()) {
+    running_ = std::move(body);
+  }
 }
 
 void Pe::check_for_spin(Cycles now) {

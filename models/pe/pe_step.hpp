@@ -21,11 +21,7 @@ namespace wafersim {
   return core_.tasks.pick(ready.tasks, ready.high_priority);
 }
 
-// After a task has ended, or begun to wait.
-[[gnu::always_inline]] inline void Pe::end_turn(Cycles now) {
-  if (running_.done()) {
-    running_ = {};
-  }
+[[gnu::always_inline]] inline void Pe::count_run(Cycles now) {
   if (++runs_ >= core_.engine.config.limits.spin) [[unlikely]] {
     check_for_spin(now);
   }
@@ -36,9 +32,10 @@ namespace wafersim {
     return false;
   }
   const TaskId task = switch_task({core_.tasks.runnable(), core_.program->high_priority()}, now);
-  running_ = core_.program->task(task).body(*this, 0);
-  running_.start();
-  end_turn(now);
+  if (Task body = core_.program->task(task).body(*this, 0); !body.done()) [[unlikely]] {
+    start_coroutine(std::move(body));
+  }
+  count_run(now);
   return runner_ != nullptr && core_.main_free > now;
 }
 
