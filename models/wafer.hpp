@@ -74,15 +74,13 @@ class Wafer final : public sc_core::sc_module {
   void coast(Cycles end);
 
  private:
-  // Stopping strips after this long keeps the progress line moving.
-  static constexpr Cycles kLongestStretch{1 << 16};
-
   [[nodiscard]] std::size_t index(Coord at) const;
   void build_tiles();
   void build_channels();
   void end_leases(Cycles now);
   void turn_wheel();
-  void report_progress(Cycles now);
+  // While strips run apart from `start`, it reports the mean of their times.
+  void report_progress(Cycles start, std::int64_t strips_done = 0, std::int64_t strips = 1);
   void halt();
   Cycles window_end(Cycles first, Cycles horizon);
   bool advance_in_strips(Cycles due, Cycles horizon);
@@ -94,8 +92,9 @@ class Wafer final : public sc_core::sc_module {
   [[nodiscard]] bool queue_can_wait(Cycles now) const;
   void let_wavelets_flow(Cycles now);
   void end_flow();
-  void run_columns(Cycles due, Cycles horizon);
-  void run_to_rest(Cycles due, Cycles horizon, Size strip, bool (*is_aside)(const Pe&));
+  bool run_legs(Cycles due, Cycles horizon);
+  [[nodiscard]] Size column_strip() const;
+  bool run_to_rest(Cycles due, Cycles horizon, Size strip, bool (*is_aside)(const Pe&));
   bool sets_aside(ActorId actor, Cycles now);
   void run_strip(Coord corner, Size size, Cycles cycle);
   void sprint(Coord corner, Size size, Cycles cycle);

@@ -29,9 +29,11 @@ void Wafer::end_flow() {
 }
 
 void Wafer::sprint(Coord corner, Size size, Cycles cycle) {
+  // Stopping after this long keeps the progress line moving.
+  constexpr Cycles kLongestSprint{1 << 18};
   const auto [steps, gave_up, exception, actor, when] =
       Sprint(engine_, pes_, routers_, corner, size, is_aside_)
-          .run(cycle, std::min(engine_.undisturbed_until, cycle + kLongestStretch),
+          .run(cycle, std::min(engine_.undisturbed_until, cycle + kLongestSprint),
                [this](ActorId other, Cycles now) {
                  return sets_aside(other, now) ? kNever : step_rarely(other, now);
                });

@@ -54,11 +54,11 @@ void Wafer::turn_wheel() {
   clock_.set_alarm();
 }
 
-void Wafer::report_progress(Cycles now) {
+void Wafer::report_progress(Cycles start, std::int64_t strips_done, std::int64_t strips) {
   constexpr std::int64_t kStepsPerReport = 1 << 14;
   if (steps_ >= next_report_ && on_progress_) {
     next_report_ = steps_ + kStepsPerReport;
-    on_progress_(now);
+    on_progress_(start + Cycles{(engine_.wheel.frontier() - start).count() * strips_done / strips});
   }
 }
 

@@ -1,10 +1,27 @@
 // Running rows or columns apart, for as long as the PEs have promised to stay in them.
 #include <algorithm>
+#include <bit>
 
 #include "models/engine/strips.hpp"
 #include "models/wafer.hpp"
 
 namespace wafersim {
+namespace {
+
+// Each stretch fetches every row into the cache again, but a fault ends the run only after it. So
+// they grow with the time that has been simulated.
+Cycles end_of_stretch(Cycles now) {
+  const Cycles length{std::clamp<std::int64_t>(
+      static_cast<std::int64_t>(std::bit_floor(static_cast<Bits>(now.count()))), 1 << 16, 1 << 20)};
+  return length * ((now / length) + 1);
+}
+
+template <Leg Earlier>
+bool is_past(const Pe& pe) {
+  return pe.host_agent().leg() > Earlier;
+}
+
+}  // namespace
 
 bool Wafer::all_promise(Promise promise) const {
   return std::ranges::all_of(rows_, [&](const MemcpyRow& each) { return each.promises(promise); });
@@ -28,12 +45,13 @@ bool Wafer::advance_in_strips(Cycles due, Cycles horizon) {
   // Fewer tiles than this fit the cache anyway.
   constexpr std::int64_t kFewestTiles = 512;
   constexpr Cycles kPause{256};
-  if (due < next_strips_ || engine_.flows || fault_ || !engine_.acts_locally() || !has_pes() ||
+  if (due < next_strips_ || fault_ || !engine_.acts_locally() || !has_pes() ||
       (size().area() < kFewestTiles && !forced_block_side_)) {
     return false;
   }
   next_strips_ = due + kPause;
-  if (std::ranges::all_of(rows_, &MemcpyRow::is_done) || !run_as_promised(due, horizon)) {
+  if (std::ranges::all_of(rows_, &MemcpyRow::is_done) ||
+      !(engine_.flows ? run_legs(due, horizon) : run_as_promised(due, horizon))) {
     return false;
   }
   engine_.barred_ports = {};
@@ -56,7 +74,7 @@ bool Wafer::run_as_promised(Cycles due, Cycles horizon) {
            (is_last || queue_can_wait(due));
   };
   if (is_last && all_promise(Promise::kRow) && bar(kAlongColumn, due)) {
-    const Cycles end = std::min(horizon, kLongestStretch * ((due / kLongestStretch) + 1));
+    const Cycles end = std::min(horizon, end_of_stretch(due));
     engine_.undisturbed_until = can_run_ahead_on(Promise::kRowNeighbors) ? end : Cycles{};
     run_rows(due, end);
   } else if (!is_last && can_run_to_rest_on(Promise::kRowAlone) && bar(kAlongColumn, due)) {
@@ -68,13 +86,15 @@ bool Wafer::run_as_promised(Cycles due, Cycles horizon) {
       let_wavelets_flow(due);
     }
     engine_.undisturbed_until = engine_.flows_until = engine_.flows ? horizon : Cycles{};
-    run_columns(due, horizon);
+    // Nothing that a PE does once it has turned to its row can reach the work of a column.
+    run_to_rest(due, horizon, column_strip(),
+                [](const Pe& each) { return is_for_row(each.host_agent().promise()); });
     end_flow();
   } else {
     if (is_last && can_run_ahead_on(Promise::kOwnLinks)) {
       let_wavelets_flow(due);
     }
-    return false;
+    return engine_.flows && run_legs(due, horizon);
   }
   return true;
 }
@@ -129,23 +149,47 @@ void Wafer::run_rows(Cycles due, Cycles end) {
       [&](ActorId actor) { return engine_.ids.place_of(actor).y; },
       [&](int y, Cycles cycle) { run_strip({0, y}, {size().width, 1}, cycle); },
       [&](int y) {
-        report_progress(due);
+        report_progress(due, y, size().height);
         return row(y).is_done();
       });
 }
 
-// Nothing that a PE does once it has turned to its row can reach the work of a column.
-void Wafer::run_columns(Cycles due, Cycles horizon) {
-  // Short columns go a few at a time, because neighbors in a row share cache lines.
+// Short columns go a few at a time, because neighbors in a row share cache lines.
+Size Wafer::column_strip() const {
   constexpr int kTilesPerStrip = 128;
-  const int width = forced_block_side_.value_or(std::max(1, kTilesPerStrip / size().height));
-  run_to_rest(due, horizon, {width, size().height},
-              [](const Pe& each) { return is_for_row(each.host_agent().promise()); });
+  return {forced_block_side_.value_or(std::max(1, kTilesPerStrip / size().height)), size().height};
+}
+
+// While wavelets flow: runs all that is left of the PEs' legs along rows, and then along columns.
+// Some may be in a later leg already, whose wavelets wait until time has gone back to `due`.
+bool Wafer::run_legs(Cycles due, Cycles horizon) {
+  const auto leg_of = [](const Pe& each) { return each.host_agent().leg(); };
+  // A route that took no time to write would be open before its PE could be put aside.
+  if (horizon < clock_.last_cycle() || config().pe.costs.route_write == 0_cycles ||
+      std::ranges::find(pes_, Leg::kNone, leg_of) != pes_.end() ||
+      std::ranges::all_of(pes_, is_past<Leg::kColumn>)) {
+    return false;
+  }
+  const auto look_afresh = [&] { for_each_tile([&](Coord at) { router(at).look_afresh(due); }); };
+  const auto run_leg = [&](PortSet barred, Size strip, bool (*is_aside)(const Pe&)) {
+    look_afresh();
+    engine_.barred_ports = barred;
+    aside_.push_back({engine_.ids.router({}), due});
+    return run_to_rest(due, horizon, strip, is_aside);
+  };
+  engine_.flows_until = horizon;
+  engine_.runs_a_leg = true;
+  if (run_leg(kAlongColumn, {size().width, 1}, is_past<Leg::kRow>) &&
+      run_leg(kAlongRow, column_strip(), is_past<Leg::kColumn>)) {
+    look_afresh();
+  }
+  engine_.runs_a_leg = false;
+  return true;
 }
 
 // Runs each strip of rows or of columns until nothing moves in it, but for the PEs that are put
-// aside. Time then goes back for those.
-void Wafer::run_to_rest(Cycles due, Cycles horizon, Size strip, bool (*is_aside)(const Pe&)) {
+// aside. Time then goes back for those. Returns false if it has not, as after a hang or a fault.
+bool Wafer::run_to_rest(Cycles due, Cycles horizon, Size strip, bool (*is_aside)(const Pe&)) {
   const Size strips{static_cast<int>(ceil_div(size().width, strip.width)),
                     size().height / strip.height};
   is_aside_ = is_aside;
@@ -160,17 +204,18 @@ void Wafer::run_to_rest(Cycles due, Cycles horizon, Size strip, bool (*is_aside)
         const Coord corner{place.x * strip.width, place.y * strip.height};
         run_strip(corner, {std::min(strip.width, size().width - corner.x), strip.height}, cycle);
       },
-      [&](int /*index*/) {
-        report_progress(due);
+      [&](int index) {
+        report_progress(due, index, strips.area());
         return fault_ != nullptr;
       });
   is_aside_ = nullptr;
   engine_.undisturbed_until = {};
   const std::vector<Wheel::Due> aside = std::exchange(aside_, {});
-  // Otherwise the run has hung, or failed.
-  if (!fault_ && !aside.empty() && std::ranges::all_of(pes_, is_aside)) {
-    engine_.wheel.go_back(aside);
+  if (fault_ || aside.empty() || !std::ranges::all_of(pes_, is_aside)) {
+    return false;
   }
+  engine_.wheel.go_back(aside);
+  return true;
 }
 
 }  // namespace wafersim

@@ -69,7 +69,7 @@ class Spmv final : public Kernel {
       return Task{};
     });
     program.export_function("f_sync", [this](Pe& pe) {
-      pe.promise_to_share_no_link();
+      pe.promise_to_go_in_legs();
       sync_->arrive(pe);
       return Task{};
     });

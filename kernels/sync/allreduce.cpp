@@ -43,8 +43,10 @@ Task Allreduce::run_stage(Pe& pe) const {
     case Stage::kRows:
       return reduce(pe, pe.at().x, size_.width, Port::kEast);
     case Stage::kColumns:
+      pe.begin_leg(Leg::kColumn);
       return reduce(pe, pe.at().y, size_.height, Port::kSouth);
     case Stage::kBroadcast:
+      pe.begin_leg(Leg::kAnywhere);
       return broadcast(pe);
     case Stage::kDone:
       break;

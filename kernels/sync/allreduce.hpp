@@ -26,7 +26,7 @@ class Allreduce {
   Allreduce& operator=(const Allreduce&) = delete;
   ~Allreduce() = default;
 
-  // Returns at once.
+  // Returns at once. A launch that sends nothing before the sum can promise to go in legs.
   void arrive(Pe& pe) const;
   [[nodiscard]] Coord broadcaster() const { return {size_.width - 1, size_.height - 1}; }
 

@@ -111,6 +111,8 @@ struct Engine {
   PipeKeeper* pipes = nullptr;
   // While rows or columns are being run apart: the ports that lead from one to another.
   PortSet barred_ports;
+  // Whether a wavelet for one of them waits for a later leg. Otherwise it breaks a promise.
+  bool runs_a_leg = false;
   // Up to here, nothing upsets what is done ahead of time: the run goes on, no pipe is lifted, and
   // no route is rewritten or torn down. With PEs, that takes their promise.
   Cycles undisturbed_until;

@@ -50,6 +50,8 @@ class Router final : public sc_core::sc_module {
   Cycles flow(const Turn& turn, Waker auto& waker);
   [[nodiscard]] bool can_flow() const { return twins_ == 0; }
   void prepare_to_flow();
+  // For all routers at once, while wavelets flow: none waits for another, and each looks again.
+  void look_afresh(Cycles now);
   void prefetch_flow(Reach reach, Bits lanes) const;
   // For the start of a step.
   void heed_route_changes() {

@@ -178,6 +178,20 @@ void Router::prepare_to_flow() {
   }
 }
 
+void Router::look_afresh(Cycles now) {
+  forget_ways(kAlongRow | kAlongColumn);
+  Bits occupied = 0;
+  for (Lane* lane : lanes()) {
+    if (!lane->ports().has(Port::kUpRamp)) {
+      lane->forget_waiting_producer();
+    }
+    occupied |= lane->head().full() ? lane->own_bit() : 0;
+  }
+  if (occupied != 0) {
+    engine_.wheel.wake(id_, occupied, now);
+  }
+}
+
 void Router::forget_ways(PortSet ports) {
   for (const Port port : ports) {
     for (const unsigned index : EachBit{port_lanes_[number(port)]}) {
@@ -237,6 +251,9 @@ Lane* Router::find_next(Lane& lane, Port port) {
                                    number(lane.color), name_of(port)));
   }
   if (engine_.barred_ports.has(port)) {
+    if (engine_.runs_a_leg) {
+      return nullptr;
+    }
     engine_.fault(at_, fmt::format("color {} sends a wavelet {}, although every PE has promised to "
                                    "stay in its {}",
                                    number(lane.color), name_of(port),

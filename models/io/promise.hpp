@@ -25,6 +25,9 @@ constexpr bool is_for_column(Promise promise) {
 }
 constexpr bool is_for_row(Promise promise) { return promise >= Promise::kRow; }
 
+// Where a PE that has promised to go in legs talks for the time being.
+enum class Leg : std::uint8_t { kNone, kRow, kColumn, kAnywhere };
+
 // The promises of some PEs in one launch.
 class PromiseCounts {
  public:

@@ -24,6 +24,7 @@ const Command& HostAgent::take_command() {
   job_ = row_.next_job(core_.at.x, cursor_);
   ++cursor_;
   promise_ = Promise::kNone;
+  leg_ = Leg::kNone;
   return *job_->command;
 }
 
@@ -37,6 +38,13 @@ void HostAgent::make(Promise promise) {
   if (job_ != nullptr && job_->command->kind == CommandKind::kLaunch && promise > promise_ &&
       promise_ != Promise::kOwnLinks) {
     row_.note_promise(*job_, std::exchange(promise_, promise), promise);
+  }
+}
+
+void HostAgent::promise_legs() {
+  make(Promise::kOwnLinks);
+  if (job_ != nullptr && promise_ == Promise::kOwnLinks) {
+    leg_ = std::max(leg_, Leg::kRow);
   }
 }
 

@@ -3,6 +3,8 @@
 // every other thread. A PE with nothing else to do sleeps through a copy and catches up at its end.
 #pragma once
 
+#include <algorithm>
+
 #include "models/io/row.hpp"
 #include "models/pe/ramp.hpp"
 
@@ -30,6 +32,9 @@ class HostAgent {
   // A promise counts only during a launch, and until the next command.
   void make(Promise promise);
   [[nodiscard]] Promise promise() const { return promise_; }
+  void promise_legs();
+  void begin_leg(Leg leg) { leg_ = leg_ != Leg::kNone ? std::max(leg_, leg) : leg_; }
+  [[nodiscard]] Leg leg() const { return leg_; }
 
   [[nodiscard]] bool copying() const { return copying_; }
   // Moves the words that have passed, in this cycle or while the PE slept.
@@ -53,6 +58,7 @@ class HostAgent {
   bool copying_ = false;
   bool word_now_ = false;
   Promise promise_ = Promise::kNone;
+  Leg leg_ = Leg::kNone;
   int column_ = 0;
   RowJob* job_ = nullptr;
   PeCore& core_;

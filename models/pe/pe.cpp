@@ -122,10 +122,19 @@ void Pe::promise_to_leave_the_row_alone() {
   host_.make(Promise::kRowAlone);
 }
 
+void Pe::promise_to_go_in_legs() {
+  if (!listens()) {
+    host_.promise_legs();
+  }
+}
+
 void Pe::unblock_cmd_stream() {
   take_threads_back();
   if (is_for_column(host_.promise())) {
     fault("it unblocks the command stream while it has promised to stay in its column");
+  }
+  if (host_.leg() == Leg::kRow || host_.leg() == Leg::kColumn) {
+    fault("it unblocks the command stream before the last leg that it has promised");
   }
   if (host_.promise() == Promise::kRowAlone && !datapath_.idle()) {
     fault(

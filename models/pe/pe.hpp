@@ -123,6 +123,12 @@ class Pe final : public sc_core::sc_module {
   // In place of those: each link carries one color, each color has one output queue, and no queue
   // changes its color. A route is rewritten only while its color is torn down.
   void promise_to_share_no_link() { host_.make(Promise::kOwnLinks); }
+  // Besides, it talks along its row, then along its column, and then anywhere, and ends the launch
+  // only in that last leg. Its router takes a later leg's wavelets only once it has begun that leg
+  // and written the route. Nothing that it does from then on can reach the work of an earlier one.
+  void promise_to_go_in_legs();
+  // Without that promise, or for an earlier leg, it does nothing.
+  void begin_leg(Leg leg) { host_.begin_leg(leg); }
 
   // The PE's own router.
   Task set_color_config(Color color, ColorConfig config);

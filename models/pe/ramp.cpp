@@ -52,7 +52,8 @@ InputQueue& Ramp::bind_input(Color color, std::optional<QueueId> id) {
   if (const auto objection = objection_to(color, config.fabric)) {
     core_.fault(*objection);
   }
-  if (const Lane* lane = core_.engine.barred_ports == kAlongRow ? router_.find(color) : nullptr;
+  const bool stays_in_column = core_.engine.barred_ports == kAlongRow && !core_.engine.runs_a_leg;
+  if (const Lane* lane = stays_in_column ? router_.find(color) : nullptr;
       lane != nullptr && !(lane->route.rx & kAlongRow).empty()) {
     core_.fault(
         fmt::format("color {} comes from its row, so its queue must be bound before the "

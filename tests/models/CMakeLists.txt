@@ -5,6 +5,7 @@ wafersim_test(
     engine_test.cpp
     flow_test.cpp
     lease_test.cpp
+    legs_test.cpp
     observed.cpp
     pipe_test.cpp
     program_test.cpp

@@ -11,6 +11,7 @@ namespace {
 
 Wafer& build(Chooser& choose, Rig& rig, bool trains) {
   choose_machine(choose, rig.config);
+  rig.config.pe.costs.route_write = Cycles{choose.among({0, 1, 4, 4, 30})};
   rig.config.engine.trains = trains;
   Wafer& wafer = rig.build({choose.in(1, 6), choose.in(1, 6)});
   if (const int side = choose.in(1, 3); trains) {
@@ -181,11 +182,16 @@ std::string run_allreduce(std::uint64_t seed, bool trains) {
     pe.unblock_cmd_stream();
     return Task{};
   });
+  const auto promise =
+      choose.one_in(4) ? &Pe::promise_to_share_no_link : &Pe::promise_to_go_in_legs;
+  // The simulator looks at the promises every 256 cycles, and finds early PEs in a later leg.
+  const int earliest = choose.in(0, 250);
+  const auto spread = static_cast<std::uint64_t>(choose.among({60, 400}));
   program.export_function("go", [&](Pe& pe) {
     const std::uint64_t luck = mix(seed + wafer.size().index(pe.at()));
-    pe.promise_to_share_no_link();
+    (pe.*promise)();
     pe.edit(values).back() = static_cast<float>(luck % 1000);
-    pe.charge(Cycles{static_cast<std::int64_t>(250 + (luck % 60))});
+    pe.charge(Cycles{earliest + static_cast<std::int64_t>(luck % spread)});
     allreduce.arrive(pe);
     return Task{};
   });

@@ -131,6 +131,16 @@ TEST(Promise, ToShareNoLinkIsBrokenByRewritingARouteThatIsNotTornDown) {
               testing::HasSubstr("color 4 shares a link, or changes its route or its queues"));
 }
 
+TEST(Promise, ToGoInLegsIsBrokenByEndingTheLaunchBeforeTheLast) {
+  const auto unblock = [](Pe& pe) -> Task {
+    pe.begin_leg(Leg::kColumn);
+    pe.unblock_cmd_stream();
+    return {};
+  };
+  EXPECT_THAT(message_after(&Pe::promise_to_go_in_legs, unblock),
+              testing::HasSubstr("unblocks the command stream before the last leg"));
+}
+
 TEST(Promise, ToKeepTheColumnsRoutesIsBrokenByRewritingOne) {
   EXPECT_THAT(message_after(&Pe::promise_to_keep_column_routes, rewrite(Color{1})),
               testing::HasSubstr("color 1 changes its route or is torn down"));
