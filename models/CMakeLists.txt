@@ -46,6 +46,7 @@ wafersim_layer(
     sprint.cpp
     wafer.cpp
     wafer_ahead.cpp
+    wafer_promises.cpp
     wafer_run.cpp
     wafer_steps.cpp
     wafer_strips.cpp

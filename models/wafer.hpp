@@ -92,6 +92,7 @@ class Wafer final : public sc_core::sc_module {
   [[nodiscard]] bool queue_can_wait(Cycles now) const;
   void let_wavelets_flow(Cycles now);
   void end_flow();
+  void run_columns(Cycles due, Cycles horizon);
   bool run_legs(Cycles due, Cycles horizon);
   [[nodiscard]] Size column_strip() const;
   bool run_to_rest(Cycles due, Cycles horizon, Size strip, bool (*is_aside)(const Pe&));

@@ -7,11 +7,7 @@
 
 namespace wafersim {
 
-// If they can.
 void Wafer::let_wavelets_flow(Cycles now) {
-  if (!engine_.trains.none_open() || !std::ranges::all_of(routers_, &Router::can_flow)) {
-    return;
-  }
   for (Router& each : routers_) {
     for (const Port port : each.piped_ports()) {
       pipes_->settle(each.at(), port, now);

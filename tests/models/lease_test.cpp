@@ -10,18 +10,19 @@ namespace {
 
 using Generator = std::string (*)(std::uint64_t seed, bool trains);
 
-class RandomWorkloads : public testing::TestWithParam<std::tuple<Generator, int>> {};
+struct Batch {
+  int seeds = 0;
+  int finished = 0;
+  // With trains off, and on.
+  std::array<std::int64_t, 2> steps{};
+};
 
 // WAFERSIM_SEEDS sets the number of seeds in each batch, for a longer search.
-TEST_P(RandomWorkloads, GiveTheSameResultsWithTrainsOnAndOff) {
+void compare_batch(Generator run, int number, Batch& batch) {
   const char* wanted = std::getenv("WAFERSIM_SEEDS");
-  const int seeds = wanted != nullptr ? std::stoi(wanted) : 250;
-  const Generator run = std::get<0>(GetParam());
-  int finished = 0;
-  std::array<std::int64_t, 2> steps{};
-  for (int i = 0; i < seeds; ++i) {
-    const std::uint64_t seed =
-        (static_cast<std::uint64_t>(std::get<1>(GetParam())) * 1'000'000) + i;
+  batch.seeds = wanted != nullptr ? std::stoi(wanted) : 250;
+  for (int i = 0; i < batch.seeds; ++i) {
+    const std::uint64_t seed = (static_cast<std::uint64_t>(number) * 1'000'000) + i;
     SCOPED_TRACE(testing::Message() << "seed " << seed);
     std::array<std::string, 2> observed;
     for (const std::size_t trains : {0U, 1U}) {
@@ -30,15 +31,30 @@ TEST_P(RandomWorkloads, GiveTheSameResultsWithTrainsOnAndOff) {
       int status = 0;
       std::int64_t taken = 0;
       std::istringstream(text) >> status >> taken;
-      finished += status == 0 && trains == 1 ? 1 : 0;
-      steps[trains] += taken;
+      batch.finished += status == 0 && trains == 1 ? 1 : 0;
+      batch.steps[trains] += taken;
       observed[trains] = std::to_string(status) + text.substr(text.find('\n'));
     }
     ASSERT_EQ(observed[0], observed[1]);
   }
+}
+
+class RandomWorkloads : public testing::TestWithParam<std::tuple<Generator, int>> {};
+
+TEST_P(RandomWorkloads, GiveTheSameResultsWithTrainsOnAndOff) {
+  Batch batch;
+  ASSERT_NO_FATAL_FAILURE(compare_batch(std::get<0>(GetParam()), std::get<1>(GetParam()), batch));
   // Otherwise the comparison would say little.
-  EXPECT_GT(finished, seeds / 2);
-  EXPECT_LT(steps[1], steps[0] * 9 / 10);
+  EXPECT_GT(batch.finished, batch.seeds / 2);
+  EXPECT_LT(batch.steps[1], batch.steps[0] * 9 / 10);
+}
+
+TEST(RandomLines, StopInTheSameStateAtALimitWithTrainsOnAndOff) {
+  for (int number = 0; number < 3; ++number) {
+    Batch batch;
+    ASSERT_NO_FATAL_FAILURE(compare_batch(run_random_lines_cut_short, number, batch));
+    EXPECT_LT(batch.finished, batch.seeds / 2);
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Batches, RandomWorkloads,

@@ -10,13 +10,13 @@ namespace {
 constexpr Color kEastward{0};
 constexpr Color kSouthward{1};
 // More than the queues between two neighbors hold.
-constexpr int kWords = 25;
+constexpr int kBacklog = 25;
 // No task runs this far ahead.
-constexpr Cycles kLong{1 << 21};
+constexpr Cycles kLongWait{1 << 21};
 
-Task send(Pe& pe, Color color, Leg leg) {
+Task send_in_leg(Pe& pe, Color color, Leg leg) {
   pe.begin_leg(leg);
-  co_await pe.run({Op::kMov32, FabricOut{color, QueueId{2}, kWords}, Scalar{}});
+  co_await pe.run({Op::kMov32, FabricOut{color, QueueId{2}, kBacklog}, Scalar{}});
 }
 
 // PE (0, 0) sends east in the last leg, and PE (2, 0) south in its column's, both before PE (0, 1)
@@ -34,25 +34,25 @@ std::string times_done(bool trains, Cycles route_write, bool leaves_its_row = tr
     wafer.set_color_config({2, 1}, kSouthward, {.route = {}, .teardown = true});
     std::vector<std::int64_t> times(6);
     for_each_coord(wafer.size(), [&](Coord at) {
-      const auto words = rig.program(at).allocate<Word>("words", kWords);
+      const auto words = rig.program(at).allocate<Word>("words", kBacklog);
       rig.program(at).export_function("go", [&, words](Pe& pe) -> Task {
-        co_await pe.spend(pe.at() == Coord{0, 1} ? kLong : Cycles{});
+        co_await pe.spend(pe.at() == Coord{0, 1} ? kLongWait : Cycles{});
         pe.promise_to_go_in_legs();
         if (pe.at() == Coord{0, 0}) {
-          co_await send(pe, kEastward, Leg::kAnywhere);
+          co_await send_in_leg(pe, kEastward, Leg::kAnywhere);
         } else if (pe.at() == Coord{1, 0}) {
           pe.begin_leg(Leg::kAnywhere);
-          co_await pe.spend(2 * kLong);
-          co_await pe.run({Op::kMov32, words.dsd(), FabricIn{kEastward, QueueId{3}, kWords}});
+          co_await pe.spend(2 * kLongWait);
+          co_await pe.run({Op::kMov32, words.dsd(), FabricIn{kEastward, QueueId{3}, kBacklog}});
         } else if (pe.at() == Coord{2, 0}) {
-          co_await send(pe, kSouthward, Leg::kColumn);
+          co_await send_in_leg(pe, kSouthward, Leg::kColumn);
         } else if (pe.at() == Coord{2, 1}) {
-          co_await pe.spend(2 * kLong);
+          co_await pe.spend(2 * kLongWait);
           pe.begin_leg(leaves_its_row ? Leg::kColumn : Leg::kRow);
           const ColorConfig from_north{.route = {{Port::kNorth}, {Port::kRamp}}};
           co_await pe.set_color_config(kSouthward, from_north);
           co_await pe.leave_teardown(kSouthward);
-          co_await pe.run({Op::kMov32, words.dsd(), FabricIn{kSouthward, QueueId{3}, kWords}});
+          co_await pe.run({Op::kMov32, words.dsd(), FabricIn{kSouthward, QueueId{3}, kBacklog}});
         }
         pe.begin_leg(Leg::kAnywhere);
         times[wafer.size().index(pe.at())] = pe.true_time().count();

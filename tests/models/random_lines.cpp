@@ -9,8 +9,15 @@
 namespace wafersim {
 namespace {
 
-Wafer& build(Chooser& choose, Rig& rig, bool trains) {
+enum class Ending : std::uint8_t { kAsChosen, kCutShort };
+
+Wafer& build(Chooser& choose, Rig& rig, bool trains, Ending ending) {
   choose_machine(choose, rig.config);
+  if (ending == Ending::kCutShort) {
+    // So that the first launch runs apart from cycle 256 or so, and is likely to meet the limit.
+    rig.config.host.tcp_overhead = rig.config.host.call_overhead = {};
+    rig.config.limits.cycles = Cycles{choose.in(300, 900)};
+  }
   rig.config.pe.costs.route_write = Cycles{choose.among({0, 1, 4, 4, 30})};
   rig.config.engine.trains = trains;
   Wafer& wafer = rig.build({choose.in(1, 6), choose.in(1, 6)});
@@ -38,8 +45,11 @@ struct Line {
 
 class Lines {
  public:
-  Lines(std::uint64_t seed, bool trains)
-      : choose_(seed), size_(build(choose_, rig_, trains).size()) {
+  Lines(std::uint64_t seed, bool trains, Ending ending)
+      : choose_(seed),
+        in_columns_(choose_.one_in(2) || ending == Ending::kCutShort),
+        queues_(choose_.one_in(2) && ending == Ending::kAsChosen),
+        size_(build(choose_, rig_, trains, ending).size()) {
     scripts_.emplace(
         choose_, rig_,
         Scripts::Plan{.first_phase = 0,
@@ -159,9 +169,9 @@ class Lines {
   }
 
   Chooser choose_;
-  bool in_columns_ = choose_.one_in(2);
+  bool in_columns_;
   // Whether the host goes on during the launch.
-  bool queues_ = choose_.one_in(2);
+  bool queues_;
   Rig rig_;
   Size size_;
   std::optional<Scripts> scripts_;
@@ -171,7 +181,7 @@ class Lines {
 std::string run_allreduce(std::uint64_t seed, bool trains) {
   Chooser choose(seed);
   Rig rig;
-  Wafer& wafer = build(choose, rig, trains);
+  Wafer& wafer = build(choose, rig, trains, Ending::kAsChosen);
   Program& program = wafer.add_program();
   const Array<float> values =
       program.allocate<float>("values", choose.in(1, choose.among({2, 50})));
@@ -207,7 +217,11 @@ std::string run_allreduce(std::uint64_t seed, bool trains) {
 }  // namespace
 
 std::string run_random_lines(std::uint64_t seed, bool trains) {
-  return seed % 4 == 0 ? run_allreduce(seed, trains) : Lines(seed, trains).run();
+  return seed % 4 == 0 ? run_allreduce(seed, trains) : Lines(seed, trains, Ending::kAsChosen).run();
+}
+
+std::string run_random_lines_cut_short(std::uint64_t seed, bool trains) {
+  return Lines(seed, trains, Ending::kCutShort).run();
 }
 
 }  // namespace wafersim

@@ -14,5 +14,7 @@ std::string run_random_neighbors(std::uint64_t seed, bool trains);
 // The same for streams and switches along whole rows and columns, under the promises that let
 // wavelets flow and strips sprint.
 std::string run_random_lines(std::uint64_t seed, bool trains);
+// Those that go by columns, with a limits.cycles that ends most of them within their launch.
+std::string run_random_lines_cut_short(std::uint64_t seed, bool trains);
 
 }  // namespace wafersim
