@@ -31,7 +31,7 @@ void ColumnPhase::route(Wafer& wafer, Coord at, const Stream& stream) const {
 
 void ColumnPhase::start(Pe& pe) {
   State& state = state_of(pe) = {};
-  if (arrays.x.size() < Trains::kShortest) {
+  if (arrays.x.size() < Trains::kShortestInSprint) {
     pe.promise_to_keep_column_routes();
   } else {
     pe.promise_to_stay_in_column();
