@@ -21,7 +21,7 @@ Allreduce::Allreduce(Wafer& wafer, Program& program, const Resources& resources,
       on_done_(std::move(on_done)) {
   program.bind_local_task(resources.join, [this](Pe& pe) { return run_stage(pe); });
   program.on_teardown(resources.color, [this](Pe& pe) {
-    pe.activate(resources_.join);
+    end_stage(pe);
     return Task{};
   });
   for_each_coord(size_, [&](Coord at) {
@@ -34,6 +34,12 @@ void Allreduce::arrive(Pe& pe) const {
   pe.activate(resources_.join);
 }
 
+// A PE that waits here for the others' leg holds no coroutine frame yet.
+void Allreduce::end_stage(Pe& pe) const {
+  pe.begin_leg(pe.view(stage_)[0] == Stage::kColumns ? Leg::kColumn : Leg::kAnywhere);
+  pe.activate(resources_.join);
+}
+
 // Tasks are not preempted, so a teardown that comes early is served once this PE has done its part.
 Task Allreduce::run_stage(Pe& pe) const {
   const Stage stage = pe.load(stage_, 0);
@@ -43,10 +49,8 @@ Task Allreduce::run_stage(Pe& pe) const {
     case Stage::kRows:
       return reduce(pe, pe.at().x, size_.width, Port::kEast);
     case Stage::kColumns:
-      pe.begin_leg(Leg::kColumn);
       return reduce(pe, pe.at().y, size_.height, Port::kSouth);
     case Stage::kBroadcast:
-      pe.begin_leg(Leg::kAnywhere);
       return broadcast(pe);
     case Stage::kDone:
       break;
@@ -56,7 +60,7 @@ Task Allreduce::run_stage(Pe& pe) const {
 
 Task Allreduce::reduce(Pe& pe, int position, int count, Port onward) const {
   if (count == 1) {
-    pe.activate(resources_.join);
+    end_stage(pe);
     co_return;
   }
   const bool last = position == count - 1;

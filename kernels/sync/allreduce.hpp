@@ -34,6 +34,7 @@ class Allreduce {
   // NOLINTNEXTLINE(performance-enum-size): it lies in PE memory, whose smallest word this is.
   enum class Stage : std::uint16_t { kRows, kColumns, kBroadcast, kDone };
 
+  void end_stage(Pe& pe) const;
   Task run_stage(Pe& pe) const;
   Task reduce(Pe& pe, int position, int count, Port onward) const;
   Task broadcast(Pe& pe) const;
