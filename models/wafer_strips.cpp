@@ -13,6 +13,15 @@ bool is_past(const Pe& pe) {
   return pe.host_agent().leg() > Earlier;
 }
 
+// For wavelets that are known not to flow before `until`, so that no earlier step moves them.
+void hold_wavelets(const Router& router, Cycles until) {
+  for (Lane* lane : router.lanes()) {
+    if (lane->head().arrival() < until) {
+      lane->replace_front(lane->front(), until);
+    }
+  }
+}
+
 }  // namespace
 
 bool Wafer::sets_aside(ActorId actor, Cycles now) {
@@ -126,8 +135,8 @@ bool Wafer::run_to_rest(Cycles due, Cycles horizon, Size strip, bool (*is_aside)
     return false;
   }
   if (met_limit) {
-    for (Router& each : routers_) {
-      each.hold_wavelets_until(horizon);
+    for (const Router& each : routers_) {
+      hold_wavelets(each, horizon);
     }
     std::ranges::copy(engine_.wheel.take_all(), std::back_inserter(due_again));
   }

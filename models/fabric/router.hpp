@@ -52,8 +52,6 @@ class Router final : public sc_core::sc_module {
   void prepare_to_flow();
   // For all routers at once, while wavelets flow: none waits for another, and each looks again.
   void look_afresh(Cycles now);
-  // For wavelets that are known not to flow before `when`, so that no earlier step moves them.
-  void hold_wavelets_until(Cycles when);
   void prefetch_flow(Reach reach, Bits lanes) const;
   // For the start of a step.
   void heed_route_changes() {

@@ -192,14 +192,6 @@ void Router::look_afresh(Cycles now) {
   }
 }
 
-void Router::hold_wavelets_until(Cycles when) {
-  for (Lane* lane : lanes()) {
-    if (lane->head().arrival() < when) {
-      lane->replace_front(lane->front(), when);
-    }
-  }
-}
-
 void Router::forget_ways(PortSet ports) {
   for (const Port port : ports) {
     for (const unsigned index : EachBit{port_lanes_[number(port)]}) {
