@@ -9,11 +9,11 @@
 namespace wafersim {
 namespace {
 
-enum class Ending : std::uint8_t { kAsChosen, kCutShort };
+enum class LinesEnd : std::uint8_t { kAsChosen, kCutShort };
 
-Wafer& build(Chooser& choose, Rig& rig, bool trains, Ending ending) {
+Wafer& build(Chooser& choose, Rig& rig, bool trains, LinesEnd end) {
   choose_machine(choose, rig.config);
-  if (ending == Ending::kCutShort) {
+  if (end == LinesEnd::kCutShort) {
     // So that the first launch runs apart from cycle 256 or so, and is likely to meet the limit.
     rig.config.host.tcp_overhead = rig.config.host.call_overhead = {};
     rig.config.limits.cycles = Cycles{choose.in(300, 900)};
@@ -45,11 +45,11 @@ struct Line {
 
 class Lines {
  public:
-  Lines(std::uint64_t seed, bool trains, Ending ending)
+  Lines(std::uint64_t seed, bool trains, LinesEnd end)
       : choose_(seed),
-        in_columns_(choose_.one_in(2) || ending == Ending::kCutShort),
-        queues_(choose_.one_in(2) && ending == Ending::kAsChosen),
-        size_(build(choose_, rig_, trains, ending).size()) {
+        in_columns_(choose_.one_in(2) || end == LinesEnd::kCutShort),
+        queues_(choose_.one_in(2) && end == LinesEnd::kAsChosen),
+        size_(build(choose_, rig_, trains, end).size()) {
     scripts_.emplace(
         choose_, rig_,
         Scripts::Plan{.first_phase = 0,
@@ -181,7 +181,7 @@ class Lines {
 std::string run_allreduce(std::uint64_t seed, bool trains) {
   Chooser choose(seed);
   Rig rig;
-  Wafer& wafer = build(choose, rig, trains, Ending::kAsChosen);
+  Wafer& wafer = build(choose, rig, trains, LinesEnd::kAsChosen);
   Program& program = wafer.add_program();
   const Array<float> values =
       program.allocate<float>("values", choose.in(1, choose.among({2, 50})));
@@ -217,11 +217,12 @@ std::string run_allreduce(std::uint64_t seed, bool trains) {
 }  // namespace
 
 std::string run_random_lines(std::uint64_t seed, bool trains) {
-  return seed % 4 == 0 ? run_allreduce(seed, trains) : Lines(seed, trains, Ending::kAsChosen).run();
+  return seed % 4 == 0 ? run_allreduce(seed, trains)
+                       : Lines(seed, trains, LinesEnd::kAsChosen).run();
 }
 
 std::string run_random_lines_cut_short(std::uint64_t seed, bool trains) {
-  return Lines(seed, trains, Ending::kCutShort).run();
+  return Lines(seed, trains, LinesEnd::kCutShort).run();
 }
 
 }  // namespace wafersim
