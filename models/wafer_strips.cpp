@@ -92,6 +92,7 @@ bool Wafer::run_legs(Cycles due, Cycles horizon) {
   const auto run_leg = [&](PortSet barred, Size strip, bool (*is_aside)(const Pe&)) {
     look_afresh();
     engine_.barred_ports = barred;
+    // Time goes back to the first wake-up that was put aside, and any router will do for that.
     aside_.push_back({engine_.ids.router({}), due});
     return run_to_rest(due, horizon, strip, is_aside);
   };

@@ -113,7 +113,7 @@ bool Runner::take_over(PeCore& core, Ramp& ramp, Datapath& datapath) {
     Transfer& transfer = transfers_[index];
     if (const Thread* thread = datapath.thread(index)) {
       take(core, *thread, transfer);
-      look_at(core.id, transfer, index, transfer.sends());
+      look_at(core.id, index, transfer.sends());
     } else if (transfer.stream != Transfer::Stream::kNone && !transfer.sends()) {
       // Since its last receive, the queue may have been put to another use.
       const auto& input = static_cast<const InputQueue&>(*transfer.queue);

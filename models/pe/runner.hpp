@@ -26,8 +26,7 @@ class Runner {
   [[gnu::always_inline]] void notice(ActorId pe, Bits parts) {
     for (const unsigned part : EachBit{parts & waiting_}) {
       waiting_ ^= bit(part);
-      const Transfer& transfer = transfers_[part % Thread::kPerPriority];
-      look_at(pe, transfer, part % Thread::kPerPriority, transfer.sends());
+      look_at(pe, part % Thread::kPerPriority, transfers_[part % Thread::kPerPriority].sends());
     }
   }
 
@@ -80,7 +79,7 @@ class Runner {
   template <class Stream, class Elements>
   bool restart(PeCore& core, Op op, const Stream& stream, const Elements& elements, int length,
                const Async& async);
-  void look_at(ActorId pe, const Transfer& transfer, unsigned index, bool sends);
+  void look_at(ActorId pe, unsigned index, bool sends);
   // The thread that gets this cycle, or 0, and the first cycle in which another could.
   struct Choice {
     unsigned index = 0;
@@ -103,8 +102,8 @@ class Runner {
   ByMicrothread<Transfer> transfers_;
 };
 
-[[gnu::always_inline]] inline void Runner::look_at(ActorId pe, const Transfer& transfer,
-                                                   unsigned index, bool sends) {
+[[gnu::always_inline]] inline void Runner::look_at(ActorId pe, unsigned index, bool sends) {
+  const Transfer& transfer = transfers_[index];
   Queue& queue = *transfer.queue;
   const Cycles time =
       later_of(transfer.start,
@@ -143,7 +142,7 @@ template <class Stream, class Elements>
     transfer.queue->alert(transfer.part);
   }
   live_ |= bit(transfer.part);
-  look_at(core.id, transfer, index, kSends);
+  look_at(core.id, index, kSends);
   return true;
 }
 
@@ -189,7 +188,7 @@ template <bool Sends>
   transfer.left -= static_cast<std::int32_t>((end - now).count());
   if (transfer.left != 0) [[unlikely]] {
     transfer.next = next;
-    look_at(core.id, transfer, index, Sends);
+    look_at(core.id, index, Sends);
     return;
   }
   transfer.moved += transfer.length;
